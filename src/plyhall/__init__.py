@@ -1,0 +1,45 @@
+"""Plyhall: a server, referee and engine-match runner for board games.
+
+The names here are the whole public API. Every module whose name starts with `_` is private.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from plyhall._client import Client as Client
+    from plyhall._client import Result as Result
+    from plyhall._client import Turn as Turn
+    from plyhall._client import connect as connect
+    from plyhall._errors import PlyhallError as PlyhallError
+    from plyhall._games import Game as Game
+    from plyhall._games import GameError as GameError
+    from plyhall._games import IllegalMove as IllegalMove
+    from plyhall._games import Outcome as Outcome
+    from plyhall._games import Position as Position
+    from plyhall._games import parse_game as parse_game
+    from plyhall._notation import Move as Move
+    from plyhall._notation import NotationError as NotationError
+    from plyhall._notation import parse_move as parse_move
+    from plyhall._protocol import ProtocolError as ProtocolError
+
+# Loaded on first use, so that the command starts quickly.
+_HOMES = {
+    "_client": ("Client", "Result", "Turn", "connect"),
+    "_errors": ("PlyhallError",),
+    "_games": ("Game", "GameError", "IllegalMove", "Outcome", "Position", "parse_game"),
+    "_notation": ("Move", "NotationError", "parse_move"),
+    "_protocol": ("ProtocolError",),
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(name for names in _HOMES.values() for name in names)
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"plyhall.{home}"), name)
+        raise AttributeError(f"module 'plyhall' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

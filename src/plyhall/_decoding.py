@@ -1,0 +1,12 @@
+"""Bytes to text, for files as players save them."""
+
+import charset_normalizer
+
+from plyhall._errors import PlyhallError
+
+
+def decode(data: bytes) -> str:
+    best = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1251"], threshold=1).best()
+    if best is None:
+        raise PlyhallError("this is not text in UTF-8, UTF-16 or cp1251")
+    return str(best)

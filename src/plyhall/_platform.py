@@ -1,0 +1,47 @@
+"""All that differs between POSIX systems and Windows."""
+
+import asyncio
+import signal
+import sys
+from collections.abc import Callable, Coroutine
+from typing import IO, Any, TypeVar
+
+_T = TypeVar("_T")
+
+if sys.platform == "win32":
+    import msvcrt
+
+    def run(main: Coroutine[Any, Any, _T]) -> _T:
+        return asyncio.run(main)
+
+    def on_shutdown(callback: Callable[[], object]) -> None:
+        loop = asyncio.get_running_loop()
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(callback))
+
+    def lock(file: IO[bytes]) -> None:
+        """Hold the file until it is closed or the process ends. Raises OSError if another process holds it."""
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+
+    def yield_priority() -> None:
+        """Windows already favours a process that waits for I/O."""
+
+else:
+    import fcntl
+    import os
+
+    def run(main: Coroutine[Any, Any, _T]) -> _T:
+        import uvloop
+
+        return uvloop.run(main)
+
+    def on_shutdown(callback: Callable[[], object]) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, callback)
+
+    def lock(file: IO[bytes]) -> None:
+        """Hold the file until it is closed or the process ends. Raises OSError if another process holds it."""
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+    def yield_priority() -> None:
+        os.nice(5)
