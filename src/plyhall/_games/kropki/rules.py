@@ -1,0 +1,100 @@
+"""The ten tags of SGF's `RU` field, read and written strictly."""
+
+import re
+from typing import NamedTuple
+
+from plyhall._errors import quoted
+from plyhall._games.interface import GameError
+
+TAGS = (
+    "Punish",
+    "Holes",
+    "AddTurn",
+    "MustSurr",
+    "MinArea",
+    "Pass",
+    "Stop",
+    "LastSafe",
+    "ScoreTerr",
+    "InstantWin",
+)
+
+
+class Rules(NamedTuple):
+    punish: bool = False
+    holes: bool = False
+    add_turn: bool = False
+    must_surround: bool = False
+    min_area: bool = False
+    can_pass: bool = False
+    can_stop: bool = False
+    last_safe: bool = False
+    score_territory: bool = False
+    instant_win: int = 0
+
+    def __str__(self) -> str:
+        return ",".join(f"{tag}={int(value)}" for tag, value in zip(TAGS, self, strict=True))
+
+
+PRESETS = {
+    "russian": Rules(holes=True, must_surround=True, min_area=True, can_stop=True),
+    "szkrab": Rules(last_safe=True, instant_win=15),
+    "kropki.dl.pl": Rules(holes=True, must_surround=True, min_area=True),
+    "zagram": Rules(holes=True),
+}
+
+
+def parse_rules(text: str) -> Rules:
+    """Read an `RU` value: all ten tags in any order, in exact case, with no spaces."""
+    values: dict[str, int] = {}
+    for item in text.split(","):
+        tag, _, value = item.partition("=")
+        meant = next((known for known in TAGS if known.lower() == tag.strip().lower()), None)
+        if meant is None:
+            raise GameError(f"unknown rule tag {quoted(tag)}: give all ten tags, or one of {', '.join(PRESETS)}")
+        if any(character.isspace() for character in item):
+            raise GameError(f"the rule tag {meant} has a space in or beside it")
+        if tag != meant:
+            raise GameError(f"the rule tag {tag} must be written {meant}")
+        if tag in values:
+            raise GameError(f"the rule tag {tag} is given twice")
+        pattern, allowed = ("[0-9]{1,9}", "a whole number") if tag == "InstantWin" else ("[01]", "0 or 1")
+        if not re.fullmatch(pattern, value):
+            raise GameError(f"the rule tag {tag} must be {allowed}, not {quoted(value)}")
+        values[tag] = int(value)
+    if missing := [tag for tag in TAGS if tag not in values]:
+        raise GameError(f"the rules lack {', '.join(missing)}: all ten tags must be given")
+    return Rules._make([*(bool(values[tag]) for tag in TAGS[:-1]), values["InstantWin"]])
+
+
+# What each on/off tag means when it is 0, and when it is 1.
+_MEANINGS = (
+    (
+        "Your own dots inside your base cost nothing.",
+        "Every dead dot scores for the other colour, even in its own base.",
+    ),
+    ("A pocket left between your bases dies and is yours.", "A pocket left between your bases stays in play."),
+    ("Capturing earns no extra move.", "A move that captures is followed by another."),
+    (
+        "Nothing is captured until you draw the chain, on any turn of yours.",
+        "Whatever can be enclosed is enclosed at once, and so is a dot put in an enemy house.",
+    ),
+    ("You may draw any closed chain of your live dots.", "A chain must be the smallest one round an enemy dot."),
+    ("Passing is not allowed.", "You may pass; two passes in a row end the game."),
+    ("Stopping is not allowed.", "You may stop: the game ends, and you lose every group not tied to the edge."),
+    ("The last dot on the board can be captured.", "The last dot on the board cannot be captured."),
+    (
+        "Territory is not scored.",
+        "After two passes or an agreed count, pools count as bases and each free point in them is worth 0.5.",
+    ),
+)
+
+
+def explain_rules(rules: Rules) -> list[str]:
+    meanings = [pair[value] for pair, value in zip(_MEANINGS, rules, strict=False)]
+    meanings.append(
+        f"A lead of {rules.instant_win} captured dots wins at once."
+        if rules.instant_win
+        else "No lead ends the game early."
+    )
+    return [f"{tag}: {meaning}" for tag, meaning in zip(str(rules).split(","), meanings, strict=True)]

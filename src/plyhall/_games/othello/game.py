@@ -1,0 +1,125 @@
+"""An Othello game type: `[S]<board>[K][R<n>][A][B|W]`."""
+
+import math
+import re
+from decimal import Decimal
+from random import Random
+
+from plyhall._errors import quoted
+from plyhall._games.interface import Game, GameError, Outcome
+from plyhall._games.othello.board import BOARD_NUMBERS, OCTAGON, board_of
+from plyhall._games.othello.position import OthelloPosition
+from plyhall._games.othello.starts import random_start, regular_start
+
+_TYPE = re.compile(r"(s?)([0-9]+)(.*)", re.DOTALL)
+_MODIFIER = re.compile(r"r[0-9]*|.", re.DOTALL)
+
+
+def _read_modifiers(text: str) -> dict[str, str]:
+    modifiers: dict[str, str] = {}
+    for word in _MODIFIER.findall(text):
+        if word[0] not in "krabw":
+            raise GameError(f"unknown letter {quoted(word)} in the Othello type: use K, R<n>, A, B or W")
+        if word[0] in modifiers:
+            raise GameError(f"the Othello type has {word[0].upper()} twice")
+        modifiers[word[0]] = word[1:]
+    if "b" in modifiers and "w" in modifiers:
+        raise GameError("the Othello type asks for both colours")
+    return modifiers
+
+
+class Othello(Game):
+    default_clock = "15:00//02:00"
+    stake: int
+
+    def __init__(self, options: str) -> None:
+        found = _TYPE.fullmatch(options.lower() or "8")
+        if not found:
+            raise GameError(f"{quoted(options)} is not an Othello type: [S]<board>[K][R<n>][A][B|W]")
+        if found[2] not in map(str, BOARD_NUMBERS):
+            raise GameError(f"Othello has no board {quoted(found[2])}: use 4, 6, 8, 10, 12, 14 or 88")
+        self.board = board_of(int(found[2]))
+        self.stake = self.board.cells
+        modifiers = _read_modifiers(found[3])
+        self.random_discs = int(modifiers.get("r") or 0)
+        if "r" in modifiers and not 4 <= self.random_discs < self.board.cells:
+            raise GameError(f"R needs a number of discs from 4 to {self.board.cells - 1} on this board")
+        self.anti = "a" in modifiers
+        self.bidding = "k" in modifiers
+        self.synchro = bool(found[1]) or (self.random_discs > 0 and not self.bidding)
+        if not self.bidding and not self.random_discs:
+            self.preferred_seat = 0 if "b" in modifiers else 1 if "w" in modifiers else None
+        self.ggs_type = "".join(
+            (
+                "s" * self.synchro,
+                str(self.board.number),
+                "k" * self.bidding,
+                f"r{self.random_discs}" if self.random_discs else "",
+                "" if self.preferred_seat is None else "bw"[self.preferred_seat],
+                "a" * self.anti,
+            )
+        )
+        self.name = f"othello:{self.ggs_type}"
+
+    @property
+    def pool(self) -> str:
+        return f"othello:{self.board.number}{'r' * bool(self.random_discs)}{'a' * self.anti}"
+
+    def from_discs(self, black: int, white: int, to_move: int) -> OthelloPosition:
+        own, other = (white, black) if to_move else (black, white)
+        return OthelloPosition(self, own, other, to_move)
+
+    def start(self, rng: Random | None = None) -> OthelloPosition:
+        if not self.random_discs:
+            return self.from_discs(*regular_start(self.board), 0)
+        discs = random_start(self.board, self.random_discs, rng or Random())
+        return self.from_discs(*discs, self.random_discs % 2)
+
+    def position(self, text: str) -> OthelloPosition:
+        rows, _, side = text.upper().partition(":")
+        sets = self.board.read(rows, "*O-")
+        if sets is None or side not in ("*", "O"):
+            raise GameError(
+                f"an Othello position is this board's {self.board.height} rows of * O and - joined by /, "
+                "then :* or :O for the side to move"
+            )
+        return self.from_discs(sets["*"], sets["O"], "*O".index(side))
+
+    def _after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
+        assert outcome.margin is not None
+        # The smallest possible loss: disc margins are even.
+        if seat == 0:
+            margin = min(outcome.margin, 2 * math.ceil(komi / 2) - 2 - komi)
+        else:
+            margin = max(outcome.margin, 2 * math.floor(komi / 2) + 2 - komi)
+        return Outcome.by_margin(margin, "timeout")
+
+    def explain(self) -> list[str]:
+        side = self.board.width
+        shape = "the octagon (10x10 less three cells at each corner)"
+        text = [
+            f"Othello on {shape if self.board.number == OCTAGON else f'a {side}x{side} board'}. A disc must "
+            "flip at least one straight run of the other colour. Who cannot place one passes, and the game "
+            "ends when neither side can.",
+            f"{'Anti: the side with fewer' if self.anti else 'The side with more'} discs wins. Empty cells "
+            f"count for the side with more discs. Resigning or running out of time loses by {self.stake}.",
+        ]
+        if self.random_discs:
+            first = self.seats[self.random_discs % 2]
+            text.append(f"Random start: {self.random_discs} discs are drawn, and {first} moves first.")
+        if self.synchro:
+            text.append(
+                "Synchro: two boards are played at once from the same start, with the colours swapped. A move "
+                "is hidden until the other board has had its move. The result is the mean of both boards."
+            )
+        if self.bidding:
+            text.append(
+                "Komi: each player sends a first move with a sealed bid, the result they expect for the side "
+                "to move. The higher bidder takes that side, and must beat the mean of the bids to win."
+            )
+        elif self.preferred_seat is not None:
+            where = " on the first board" if self.synchro else ""
+            text.append(f"The asker plays {self.seats[self.preferred_seat]}{where}.")
+        else:
+            text.append("Colours are drawn by lot.")
+        return [*text, f"Rating pool: {self.pool}."]

@@ -1,0 +1,104 @@
+"""An Othello position. A pass is a move, legal only when no placement is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from plyhall._games.bits import indexes
+from plyhall._games.diagram import Diagram, Piece
+from plyhall._games.interface import IllegalMove, Outcome, Position
+from plyhall._games.othello.ggs_moves import parse_ggs_move
+from plyhall._notation import PASS, Move
+
+if TYPE_CHECKING:
+    from plyhall._games.othello.game import Othello
+
+
+class OthelloPosition(Position):
+    __slots__ = ("can_place", "game", "other", "own", "to_move")
+
+    game: Othello
+
+    def __init__(self, game: Othello, own: int, other: int, to_move: int) -> None:
+        """`own` holds the discs of the side to move."""
+        self.game = game
+        self.own = own
+        self.other = other
+        self.to_move = to_move
+        self.can_place = game.board.placements(own, other, True) != 0
+
+    @property
+    def discs(self) -> tuple[int, int]:
+        """Black's and White's."""
+        return (self.other, self.own) if self.to_move else (self.own, self.other)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        black, white = self.discs
+        return black.bit_count(), white.bit_count()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        board = self.game.board
+        if self.can_place or board.placements(self.other, self.own, True):
+            return None
+        black, white = self.scores
+        # The empty cells go to the side with more discs, which in an anti game is the loser.
+        lead = 0 if black == white else board.cells - 2 * white if black > white else 2 * black - board.cells
+        return Outcome.by_margin(-lead if self.game.anti else lead)
+
+    def legal_moves(self) -> list[Move]:
+        if not self.can_place:
+            return [] if self.outcome else [PASS]
+        board = self.game.board
+        return [board.moves[index] for index in indexes(board.placements(self.own, self.other))]
+
+    def _play(self, move: Move) -> OthelloPosition:
+        steps = move.parts[0].steps if len(move.parts) == 1 else None
+        if steps is None or len(steps) > 1 or (steps and steps[0].pieces):
+            raise IllegalMove("Move", "an Othello move is one cell, or () to pass")
+        if steps:
+            return self.place(self.game.board.locate(steps[0].space))
+        if self.can_place:
+            raise IllegalMove("Pass", "passing is allowed only when no disc can be placed")
+        return OthelloPosition(self.game, self.other, self.own, 1 - self.to_move)
+
+    def place(self, index: int) -> OthelloPosition:
+        board, own, other = self.game.board, self.own, self.other
+        disc = 1 << index
+        if disc & (own | other):
+            raise IllegalMove("Occupied", f"{board.name(index)} is taken")
+        flips = board.flips(own, other, index)
+        if not flips:
+            raise IllegalMove("NoFlip", f"a disc on {board.name(index)} would flip nothing")
+        return OthelloPosition(self.game, other ^ flips, own | flips | disc, 1 - self.to_move)
+
+    def _replay(self, move: Move, seat: int) -> Position:
+        # Many formats leave out forced passes.
+        if seat != self.to_move and self.legal_moves() == [PASS]:
+            return self.play(PASS).play(move)
+        return super()._replay(move, seat)
+
+    def _typed(self, text: str) -> Move:
+        return parse_ggs_move(text) if "/" in text or text.lower() == "pa" else super()._typed(text)
+
+    def _estimate(self) -> float:
+        board = self.game.board
+        black, white = self.discs
+        risky = board.around(board.corners & ~(black | white))
+
+        def worth(own: int, other: int) -> float:
+            ground = 6 * (own & board.corners).bit_count() - 1.5 * (own & risky).bit_count()
+            if self.game.anti:
+                ground = -ground - 0.2 * own.bit_count()
+            return ground + 0.7 * board.placements(own, other).bit_count()
+
+        return worth(black, white) - worth(white, black)
+
+    def diagram(self) -> Diagram:
+        board = self.game.board
+        pieces = (Piece(board.spaces[i], seat) for seat, discs in enumerate(self.discs) for i in indexes(discs))
+        return Diagram(board.axes, "cells", tuple(pieces), board.missing)
+
+    def __str__(self) -> str:
+        return self.game.board.write("-", zip(self.discs, "*O", strict=True)) + ":" + "*O"[self.to_move]
