@@ -1,0 +1,115 @@
+"""What a match announces. Events are snapshots, so they can be delivered after play has gone on.
+
+`player` counts as in the setup; `seating` and `clocks` go by seat. A viewer is a player's number, or
+None for a watcher.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from plyhall._games import Outcome, Position
+from plyhall._notation import Move
+
+
+@dataclass(slots=True)
+class Event:
+    board: int
+    only: int | None = field(default=None, kw_only=True)  # the one player who is told
+    but: int | None = field(default=None, kw_only=True)  # the one player who already knows
+
+
+def seen_by(viewer: int | None, events: Iterable[Event]) -> list[Event]:
+    """The events that this viewer may see. Whatever is sent to anyone passes through here."""
+    return [e for e in events if (e.only is None or e.only == viewer) and (e.but is None or e.but != viewer)]
+
+
+@dataclass(slots=True)
+class Started(Event):
+    """Set the board up afresh: at the start, after the bids and after an undo."""
+
+    position: Position
+    seating: tuple[int, ...]
+    komi: Decimal | None
+    bidding: bool
+
+
+@dataclass(slots=True)
+class Moved(Event):
+    ply: int
+    player: int
+    move: Move
+    spent: int
+
+
+@dataclass(slots=True)
+class Shown(Event):
+    """How the board stands after `ply` moves."""
+
+    ply: int
+    position: Position
+    seating: tuple[int, ...]
+    clocks: tuple[int, ...]
+
+
+@dataclass(slots=True)
+class Turn(Event):
+    ply: int
+    player: int
+    position: Position
+    clocks: tuple[int, ...]
+    bidding: bool
+    seat: int
+
+
+@dataclass(slots=True)
+class Held(Event):
+    """A bid waits for the other one."""
+
+
+@dataclass(slots=True)
+class Overtime(Event):
+    """A soft timeout: the player goes on, but can no longer win this board."""
+
+    player: int
+
+
+@dataclass(slots=True)
+class Proposed(Event):
+    player: int
+    kind: str
+    value: Decimal | None
+
+
+@dataclass(slots=True)
+class Rejected(Event):
+    player: int
+
+
+@dataclass(slots=True)
+class Left(Event):
+    """A player is out of a game that two or more others play on."""
+
+    player: int
+    reason: str
+
+
+@dataclass(slots=True)
+class Ended(Event):
+    outcome: Outcome
+    seating: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A whole match's result, by player."""
+
+    winner: int | None
+    margins: tuple[Decimal, ...] | None
+    aborted: bool = False
+
+
+@dataclass(slots=True)
+class Finished(Event):
+    result: Result
+    seating: tuple[int, ...]

@@ -1,0 +1,61 @@
+"""Everything that is settled before a match's first move, chance included."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from plyhall._games import Game, GameError, Position, parse_game
+from plyhall._referee.clock import Clock, parse_clock
+
+
+def check_start(position: Position) -> Position:
+    if position.outcome is not None:
+        raise GameError("the game is already over in that position")
+    return position
+
+
+@dataclass(frozen=True)
+class Setup:
+    """Players are numbered from 0, the asker first. Their seats are another matter: see `seating`."""
+
+    start: Position
+    players: tuple[str, ...]
+    clocks: tuple[Clock, ...]  # by player
+    seating: tuple[int, ...]  # the player in each seat of board 0, until bids decide
+    wins_tie: int = 0  # the player who counts as the higher bidder on equal bids
+
+    @property
+    def game(self) -> Game:
+        return self.start.game
+
+    @classmethod
+    def draw(
+        cls, game: Game, players: Sequence[str], clocks: Sequence[Clock], rng: Random, start: Position | None = None
+    ) -> Setup:
+        """Draw the start and the colours, as far as the game leaves them to chance."""
+        seating = list(range(len(players)))
+        if game.preferred_seat is not None:
+            seating.insert(game.preferred_seat, seating.pop(0))
+        elif not game.bidding and not game.synchro:
+            rng.shuffle(seating)
+        start = check_start(start or game.start(rng))
+        return cls(start, tuple(players), tuple(clocks), tuple(seating), rng.randrange(2))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game.name,
+            "start": str(self.start),
+            "players": list(self.players),
+            "clocks": [str(clock) for clock in self.clocks],
+            "seating": list(self.seating),
+            "wins_tie": self.wins_tie,
+        }
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Setup:
+        start = parse_game(data["game"]).position(data["start"])
+        clocks = tuple(map(parse_clock, data["clocks"]))
+        return cls(start, tuple(data["players"]), clocks, tuple(data["seating"]), data["wins_tie"])
