@@ -1,0 +1,1 @@
+"""Boards as pictures. Everything here draws a `Diagram`, and knows no rules."""

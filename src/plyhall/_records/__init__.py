@@ -1,0 +1,1 @@
+"""Game records: one model, and a module for each format."""
