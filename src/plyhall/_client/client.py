@@ -1,0 +1,157 @@
+"""A connection to a server."""
+
+import asyncio
+from collections import deque
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from decimal import Decimal
+from itertools import count
+
+from plyhall._client.boards import Boards, Result, Turn
+from plyhall._errors import PlyhallError, quoted
+from plyhall._games import IllegalMove
+from plyhall._notation import Move, parse_move
+from plyhall._numbers import signed
+from plyhall._protocol import HELLO, MAX_LINE, Line, ProtocolError, format_line, parse_line
+from plyhall._protocol.lines import as_text
+
+DEFAULT_PORT = 5100
+
+
+class Client:
+    """Made by `connect`. Use it from one task at a time."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.name = ""
+        """Who is logged in."""
+        self.token = ""
+        """What `resume` takes to come back as the same player."""
+        self.results: list[Result] = []
+        """The matches that have ended so far."""
+        self._reader = reader
+        self._writer = writer
+        self._unread: deque[Line] = deque()
+        self._boards = Boards()
+        self._pings = count()
+
+    async def send(self, line: str) -> None:
+        """Send any one line of the protocol."""
+        if as_text(line) != line.replace("\t", " "):
+            raise ProtocolError("syntax", "a line cannot hold a line break or a control character")
+        self._writer.write(line.encode() + b"\n")
+        await self._writer.drain()
+
+    async def _read(self) -> Line:
+        data = await self._reader.readline()
+        if not data.endswith(b"\n"):
+            raise ConnectionError("the server closed the connection")
+        return parse_line(data.decode(errors="replace"))
+
+    async def _next(self) -> tuple[Line, Turn | Result | None]:
+        line = self._unread.popleft() if self._unread else await self._read()
+        news = self._boards.follow(line, self.name)
+        if isinstance(news, Result):
+            self.results.append(news)
+        return line, news
+
+    async def _request(self, line: str) -> list[Line]:
+        """Send a command, and return what came before its answer was complete. Raises ProtocolError."""
+        # Answers come in order, so an error between the two pongs belongs to this command.
+        marks = [f"{next(self._pings)}" for _ in range(2)]
+        for each in (f"ping {marks[0]}", line, f"ping {marks[1]}"):
+            await self.send(each)
+        while (reply := await self._read()) != ("pong", marks[0]):
+            self._unread.append(reply)
+        replies = []
+        while (reply := await self._read()) != ("pong", marks[1]):
+            replies.append(reply)
+        self._unread += (reply for reply in replies if reply.verb != "error")
+        if error := next((reply for reply in replies if reply.verb == "error"), None):
+            raise ProtocolError(*error.arguments("CODE TEXT…"))
+        return replies
+
+    async def _enter(self, line: str) -> None:
+        welcome = next(reply for reply in await self._request(line) if reply.verb == "welcome")
+        self.name, self.token = welcome.arguments("NAME")[0], welcome.fields()["token"]
+
+    async def register(self, name: str, password: str) -> None:
+        await self._enter(f"{format_line('register', name)} {password}")
+
+    async def login(self, name: str, password: str) -> None:
+        await self._enter(f"{format_line('login', name)} {password}")
+
+    async def guest(self) -> None:
+        await self._enter("guest")
+
+    async def resume(self, token: str) -> None:
+        await self._enter(format_line("resume", token))
+
+    async def ask(
+        self,
+        game: str,
+        *,
+        clock: str | None = None,
+        to: str | None = None,
+        rated: bool = False,
+        position: str | None = None,
+    ) -> None:
+        """Offer a game to one player, or to anyone."""
+        await self._request(format_line("ask", game, clock=clock, to=to, rated=int(rated), position=position))
+
+    async def move(self, turn: Turn, move: Move | str, *, bid: float | Decimal = 0) -> None:
+        """Answer a turn. `bid` is added when the turn needs one. Raises IllegalMove without sending."""
+        move = parse_move(move) if isinstance(move, str) else move
+        turn.position.play(move)
+        if turn.bidding and move.number("Bid") is None:
+            move = move.with_messages("Bid" + signed(Decimal(f"{bid:.2f}")))
+        await self.send(f"move {turn.board} {turn.ply} {move}")
+
+    async def turns(self, *, matches: int | None = None, accept: bool = False) -> AsyncIterator[Turn]:
+        """Your turns, until `matches` more have ended. With `accept`, take up every offer made to you by name."""
+        enough = None if matches is None else len(self.results) + matches
+        while len(self.results) != enough:
+            line, news = await self._next()
+            if isinstance(news, Turn):
+                yield news
+            elif line.verb == "offer" and accept and self.name in line.fields().get("to", "").split(","):
+                await self.send(f"accept {line.arguments('ID')[0]}")
+            elif line.verb == "refused":
+                name = parse_move(line.arguments("BOARD PLY NOTATION…")[2]).messages[-1]
+                # These two mean only that the game moved on while the player thought.
+                if name not in ("Illegal-GameOver", "Illegal-NotYourTurn"):
+                    raise IllegalMove(name.removeprefix("Illegal-"), f"the server answered: {line}")
+
+
+def _split_address(address: str) -> tuple[str, int]:
+    host, colon, port = address.rpartition(":")
+    if not colon or address.endswith("]"):
+        host, port = address, str(DEFAULT_PORT)
+    if not (host and port.isascii() and port.isdigit() and len(port) <= 5 and int(port) < 65_536):
+        raise PlyhallError(f"a server's address is HOST or HOST:PORT, not {quoted(address)}")
+    return host.strip("[]"), int(port)
+
+
+@asynccontextmanager
+async def greeted(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> AsyncIterator[Client]:
+    """A client on an open stream, which is closed afterwards."""
+    try:
+        client = Client(reader, writer)
+        try:
+            greeting = str(await asyncio.wait_for(client._read(), 10))
+        except TimeoutError:
+            greeting = ""
+        if greeting.split()[:3] != HELLO.split():
+            raise ConnectionError("that is not the line port of a Plyhall server")
+        yield client
+    finally:
+        writer.close()
+        with suppress(OSError):
+            await writer.wait_closed()
+
+
+@asynccontextmanager
+async def connect(address: str = f"127.0.0.1:{DEFAULT_PORT}") -> AsyncIterator[Client]:
+    """Connect to a server's line port. Raises OSError, as does any call once the connection is lost."""
+    streams = await asyncio.open_connection(*_split_address(address), limit=4 * MAX_LINE)
+    async with greeted(*streams) as client:
+        yield client

@@ -1,0 +1,1 @@
+"""Thin translations between the hall and each protocol."""

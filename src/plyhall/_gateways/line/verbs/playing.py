@@ -1,0 +1,117 @@
+"""Moving, resigning, proposing and watching."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from plyhall._errors import quoted
+from plyhall._games import IllegalMove
+from plyhall._gateways.line.vocabulary import Pending, verb, whole_number
+from plyhall._hall.table import Table
+from plyhall._notation import NotationError, parse_move
+from plyhall._numbers import parse_number
+from plyhall._protocol import Line, ProtocolError, format_line, refused_line
+from plyhall._referee.proposals import KINDS
+
+if TYPE_CHECKING:
+    from plyhall._gateways.line.session import LineSession
+
+# With room to spare for what `moved` and `refused` add to it.
+MAX_MOVE_BYTES = 60_000
+_BOARD = re.compile(r"([0-9]{1,18})(?:\.([01]))?")
+
+
+def _read_board(word: str) -> tuple[int, int]:
+    """A match's id alone stands for its board 0."""
+    found = _BOARD.fullmatch(word)
+    if not found:
+        raise ProtocolError("syntax", f"a board is MATCH.0 or MATCH.1, not {quoted(word)}")
+    return int(found[1]), int(found[2] or 0)
+
+
+def at_table(session: LineSession, word: str, act: Callable[[Table, int], None]) -> Pending:
+    """Call `act` with the table and board that `word` names: at once if the match is in progress."""
+    id, board = _read_board(word)
+
+    def act_on(table: Table) -> None:
+        if board >= len(table.match.boards):
+            raise ProtocolError("no-such-match", f"match {id} has only one board")
+        act(table, board)
+
+    async def from_archive() -> None:
+        table = await session.hall.tables.find(id)
+        table.answer_only(session)
+        act_on(table)
+
+    if table := session.hall.tables.get(id):
+        act_on(table)
+        return None
+    return from_archive()
+
+
+@verb("move")
+def move(session: LineSession, line: Line) -> Pending:
+    word, number, text = line.arguments("BOARD PLY NOTATION…")
+    ply = whole_number(number, "the ply")
+    if len(text) > MAX_MOVE_BYTES // 4 and len(text.encode()) > MAX_MOVE_BYTES:
+        raise ProtocolError("too-long", f"a move is too long: the limit is {MAX_MOVE_BYTES} bytes")
+
+    def play(table: Table, board: int) -> None:
+        player = table.player(session.account.name)
+        try:
+            move = parse_move(text)
+            table.move(player, board, ply, move)
+        except NotationError:
+            session.answer(refused_line(f"{table.id}.{board}", ply, None, None))
+        except IllegalMove as error:
+            session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
+
+    return at_table(session, word, play)
+
+
+@verb("resign", "reject", *KINDS)
+def negotiate(session: LineSession, line: Line) -> Pending:
+    value: Decimal | None = None
+    if line.verb == "score":
+        value = parse_number(line.arguments("BOARD MARGIN")[1], "a score")
+    elif line.verb == "undo" and "plies" in line.fields():
+        value = Decimal(whole_number(line.fields()["plies"], "plies"))
+
+    def act(table: Table, board: int) -> None:
+        player = table.player(session.account.name)
+        if line.verb == "resign":
+            table.resign(player)
+        elif line.verb == "reject":
+            table.reject(player)
+        else:
+            table.propose(player, line.verb, value)
+
+    return at_table(session, line.arguments("BOARD")[0], act)
+
+
+@verb("watch")
+def watch(session: LineSession, line: Line) -> Pending:
+    return at_table(session, line.arguments("MATCH")[0], lambda table, _: session.hall.tables.watch(session, table))
+
+
+@verb("unwatch")
+def unwatch(session: LineSession, line: Line) -> None:
+    session.hall.tables.unwatch(session, _read_board(*line.arguments("MATCH"))[0])
+    session.answer("ok unwatch")
+
+
+@verb("matches")
+def matches(session: LineSession, line: Line) -> None:
+    lines = [
+        format_line("match", table.id, game=table.match.game, players=",".join(table.players), rated=int(table.rated))
+        for table in session.hall.tables
+    ]
+    session.answer("\n".join([*lines, "ok matches"]))
+
+
+@verb("who")
+def who(session: LineSession, line: Line) -> None:
+    session.answer("\n".join([*(f"player {name}" for name in session.hall.presence.names()), "ok who"]))

@@ -1,0 +1,69 @@
+"""Matches in the store."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, delete, func, insert, select, update
+
+from plyhall._hall.store.schema.matches import entries, match_players, matches
+from plyhall._numbers import plain
+from plyhall._records.model import Record, records_of
+from plyhall._referee import Match, Setup
+
+_MAX_ID = 2**63 - 1
+
+
+class StoredMatch(NamedTuple):
+    id: int
+    setup: dict[str, Any]
+    rated: bool
+    started: float
+    ended: float | None
+    log: list[str]
+
+    def replay(self) -> Match:
+        return Match.replay(Setup.from_json(self.setup), self.log)
+
+    def records(self) -> list[Record]:
+        return records_of(self.replay(), datetime.fromtimestamp(self.ended or self.started, UTC))
+
+
+def last_id(connection: Connection) -> int:
+    return connection.scalar(select(func.max(matches.c.id))) or 0
+
+
+def add(connection: Connection, id: int, setup: Setup, rated: bool, started: float) -> None:
+    row = {"id": id, "game": setup.game.name, "setup": setup.to_json(), "rated": rated, "started": started}
+    connection.execute(insert(matches), row)
+    connection.execute(insert(match_players), [{"name": name, "match": id} for name in set(setup.players)])
+
+
+def close(connection: Connection, id: int, match: Match, ended: float) -> None:
+    """Move a finished match's log beside its result."""
+    assert match.result is not None
+    result = {
+        "winner": match.result.winner,
+        "margins": match.result.margins and [plain(margin) for margin in match.result.margins],
+        "reasons": [board.outcome.reason for board in match.boards if board.outcome],
+        "seating": list(match.boards[0].seating),
+    }
+    row = {"ended": ended, "log": "\n".join(match.log), "result": result}
+    connection.execute(update(matches).where(matches.c.id == id), row)
+    connection.execute(delete(entries).where(entries.c.match == id))
+
+
+def unfinished(connection: Connection) -> Iterator[StoredMatch]:
+    logs = defaultdict(list)
+    for id, line in connection.execute(select(entries.c.match, entries.c.line).order_by(*entries.primary_key)):
+        logs[id].append(line)
+    for row in connection.execute(select(matches).where(matches.c.ended.is_(None))):
+        yield StoredMatch(row.id, row.setup, row.rated, row.started, None, logs[row.id])
+
+
+def finished(connection: Connection, id: int) -> StoredMatch | None:
+    if not 0 < id <= _MAX_ID:
+        return None
+    row = connection.execute(select(matches).where(matches.c.id == id, matches.c.ended.is_not(None))).first()
+    return None if row is None else StoredMatch(id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"))

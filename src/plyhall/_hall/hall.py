@@ -1,0 +1,81 @@
+"""The parts of the hall, put together."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from random import Random
+from typing import TypeVar, cast
+
+from plyhall._discovery import modules_of
+from plyhall._errors import quoted
+from plyhall._hall import services
+from plyhall._hall.accounts import Account, Accounts
+from plyhall._hall.errors import HallError
+from plyhall._hall.house_players import house_players
+from plyhall._hall.lobby import Lobby, Offered
+from plyhall._hall.presence import Presence
+from plyhall._hall.service import Service
+from plyhall._hall.store import Store
+from plyhall._hall.tables import Tables
+from plyhall._hall.visitor import Visitor
+
+_S = TypeVar("_S", bound=Service)
+
+
+class Hall:
+    def __init__(self, store: Store, rng: Random) -> None:
+        self.store = store
+        self.accounts = Accounts(store)
+        self.presence = Presence(store)
+        self.tables = Tables(store, self.presence)
+        self.lobby = Lobby(self.presence, self.tables, rng)
+        self.rng = rng
+        kinds: list[type[Service]] = [module.SERVICE for module in modules_of(services).values()]
+        self.services = {kind: kind(self) for kind in kinds}
+
+    def __getitem__(self, kind: type[_S]) -> _S:
+        return cast(_S, self.services[kind])
+
+    def enter(self, visitor: Visitor) -> None:
+        """A visitor has logged in: show them their matches and the offers."""
+        self.presence.add(visitor)
+        self.tables.greet(visitor)
+        for offer in self.lobby:
+            if offer.concerns(visitor.account.name):
+                self.store.after(visitor.notify, Offered(offer))
+        for service in self.services.values():
+            service.entered(visitor)
+
+    def leave(self, visitor: Visitor) -> None:
+        self.presence.remove(visitor)
+        self.tables.forget(visitor)
+        if not self.presence.visitors(visitor.account.name):
+            self.lobby.forget(visitor.account.name)
+        for service in self.services.values():
+            service.left(visitor)
+
+    async def find_player(self, name: str) -> Account:
+        account = self.presence.find(name) or await self.accounts.find(name)
+        if account is None:
+            raise HallError("no-such-player", f"there is no player {quoted(name)}")
+        return account
+
+
+@asynccontextmanager
+async def open_hall(folder: Path, rng: Random | None = None) -> AsyncIterator[Hall]:
+    """The hall stored in `folder`, with its unfinished matches set up and the built-in players logged in."""
+    rng = rng or Random()
+    hall = Hall(Store(folder), rng)
+    try:
+        await hall.tables.restore()
+        for service in hall.services.values():
+            await service.start()
+        with house_players(hall.lobby, rng) as players:
+            for player in players:
+                hall.enter(player)
+            yield hall
+    finally:
+        for service in hall.services.values():
+            service.stop()
+        hall.tables.suspend()
+        await hall.store.close()

@@ -1,0 +1,150 @@
+"""A match in the hall: its referee, its log in the store, its flag's alarm and its audience."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from decimal import Decimal
+
+from plyhall._hall.errors import HallError
+from plyhall._hall.store import Store
+from plyhall._hall.visitor import Visitor
+from plyhall._notation import Move
+from plyhall._referee import Match
+from plyhall._referee.events import Event, seen_by
+
+
+def now() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+class Table:
+    __slots__ = (
+        "_absent",
+        "_alarm",
+        "_alarm_at",
+        "_audience",
+        "_holds",
+        "_on_finish",
+        "_store",
+        "_stored",
+        "id",
+        "match",
+        "rated",
+        "started",
+    )
+
+    def __init__(
+        self, id: int, match: Match, rated: bool, started: float, store: Store, on_finish: Callable[[Table], None]
+    ) -> None:
+        self.id = id
+        self.match = match
+        self.rated = rated
+        self.started = started
+        self._store = store
+        self._on_finish = on_finish
+        self._stored = len(match.log)
+        # Replaced, never changed, so that each announcement keeps the audience of its own moment.
+        self._audience: dict[Visitor, int | None] = {}
+        self._absent: frozenset[str] = frozenset()  # the players that the clocks wait for
+        self._holds: frozenset[str] = frozenset()  # any other reasons for them to stand still
+        self._alarm: asyncio.TimerHandle | None = None
+        self._alarm_at = 0
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return self.match.setup.players
+
+    def player(self, name: str) -> int:
+        if name not in self.players:
+            raise HallError("not-playing", f"you are not playing in match {self.id}")
+        return self.players.index(name)
+
+    def admit(self, visitor: Visitor) -> None:
+        """Show a visitor the match so far, and from now on the rest."""
+        self.answer_only(visitor)
+        self._absent -= {visitor.account.name}
+        self._announce(self.match.catch_up(now()), {visitor: self._audience[visitor]})
+
+    def answer_only(self, visitor: Visitor) -> None:
+        """Let a visitor hear what happens from now on, without the match so far."""
+        name = visitor.account.name
+        self._audience = {**self._audience, visitor: self.players.index(name) if name in self.players else None}
+
+    def dismiss(self, visitor: Visitor) -> None:
+        self._audience = {each: viewer for each, viewer in self._audience.items() if each is not visitor}
+
+    @property
+    def watchers(self) -> list[Visitor]:
+        return [visitor for visitor, viewer in self._audience.items() if viewer is None]
+
+    def move(self, player: int, board: int, ply: int, move: Move, spent: int | None = None) -> None:
+        """Raises IllegalMove. `spent` replaces the measured time."""
+        self.publish(self.match.move(player, board, ply, move, now(), spent))
+
+    def resign(self, player: int) -> None:
+        self.publish(self.match.forfeit(player, now()))
+
+    def propose(self, player: int, kind: str, value: Decimal | None = None) -> None:
+        self.publish(self.match.propose(player, kind, value, now()))
+
+    def reject(self, player: int) -> None:
+        self.publish(self.match.reject(player, now()))
+
+    def wait_for(self, names: frozenset[str]) -> None:
+        """Stop the clocks until these players have been admitted again. With none, run them."""
+        self._absent = names
+        if names:
+            self.match.pause(now())
+        self.publish([])
+
+    def hold(self, reason: str) -> None:
+        """Stop the clocks until every reason has been released."""
+        self._holds |= {reason}
+        self.match.pause(now())
+        self.publish([])
+
+    def release(self, reason: str) -> None:
+        self._holds -= {reason}
+        self.publish([])
+
+    def publish(self, events: list[Event]) -> None:
+        """Store what the referee has just logged, and announce its events once that is on disk."""
+        log = self.match.log
+        if self._stored < len(log):
+            for number in range(self._stored, len(log)):
+                self._store.append(self.id, number, log[number])
+            self._stored = len(log)
+            if self.match.result:
+                if self._alarm:
+                    self._alarm.cancel()
+                self._on_finish(self)
+        self._announce(events, self._audience)
+
+    def _announce(self, events: list[Event], audience: dict[Visitor, int | None]) -> None:
+        self._store.after(self._deliver, events, audience, self._stored)
+
+    def _deliver(self, events: list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
+        for visitor, viewer in audience.items():
+            if seen := seen_by(viewer, events):
+                visitor.tell(self, seen)
+        # A clock runs only once its player can have heard that it is their turn.
+        if stored == self._stored:
+            self._run_clocks()
+
+    def _run_clocks(self) -> None:
+        if self._absent or self._holds:
+            return
+        moment = now()
+        deadline = self.match.start_clocks(moment)
+        # An alarm that is set too early is left alone: it sets the next one when it rings.
+        if deadline is not None and (self._alarm is None or deadline < self._alarm_at):
+            if self._alarm:
+                self._alarm.cancel()
+            self._alarm_at = deadline
+            self._alarm = asyncio.get_running_loop().call_later((deadline - moment) / 1000, self._ring)
+
+    def _ring(self) -> None:
+        self._alarm = None
+        self.publish(self.match.check_flags(now()))

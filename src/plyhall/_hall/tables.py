@@ -1,0 +1,127 @@
+"""All the matches in progress, and who plays or watches each."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from plyhall._hall import archive
+from plyhall._hall.errors import HallError
+from plyhall._hall.presence import Presence
+from plyhall._hall.store import Store
+from plyhall._hall.table import Table
+from plyhall._hall.visitor import Visitor
+from plyhall._referee import Match, Setup
+
+_log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 60.0
+"""How long the clocks wait for the players after a restart."""
+
+
+class Tables:
+    def __init__(self, store: Store, presence: Presence) -> None:
+        self._store = store
+        self._presence = presence
+        self._last_id = 0
+        self._tables: dict[int, Table] = {}
+        self._by_player: dict[str, dict[int, Table]] = {}
+        self._watched: dict[Visitor, set[int]] = {}
+        self._grace: asyncio.TimerHandle | None = None
+        self.on_start: list[Callable[[Table], None]] = []
+        """Called before a new match is announced; what they write is committed with it."""
+        self.on_finish: list[Callable[[Table], None]] = []
+        """Called before a result is announced; what they write is committed with it."""
+
+    async def restore(self) -> None:
+        """Set up the matches that were in progress when the server last stopped."""
+        self._last_id = await self._store.read(archive.last_id)
+        for stored in await self._store.read(lambda connection: list(archive.unfinished(connection))):
+            try:
+                match = stored.replay()
+            except Exception:
+                _log.exception("match %d does not replay, and is set aside", stored.id)
+                continue
+            self._add(stored.id, match, stored.rated, stored.started).wait_for(frozenset(match.setup.players))
+        self._grace = asyncio.get_running_loop().call_later(GRACE_SECONDS, self._end_grace, list(self))
+
+    def _end_grace(self, tables: list[Table]) -> None:
+        for table in tables:
+            table.wait_for(frozenset())
+
+    def suspend(self) -> None:
+        """Stop every clock, for a shutdown."""
+        if self._grace:
+            self._grace.cancel()
+        for table in self:
+            table.wait_for(frozenset(table.players))
+
+    def __iter__(self) -> Iterator[Table]:
+        return iter(list(self._tables.values()))
+
+    def get(self, id: int) -> Table | None:
+        return self._tables.get(id)
+
+    def of(self, name: str) -> list[Table]:
+        return list(self._by_player.get(name, {}).values())
+
+    async def find(self, id: int) -> Table:
+        """A match in progress, or a finished one from the archive."""
+        if table := self.get(id):
+            return table
+        await self._store.settled()
+        stored = await self._store.read(partial(archive.finished, id=id))
+        if not stored:
+            raise HallError("no-such-match", f"there is no match {id}")
+        match = await asyncio.to_thread(stored.replay)
+        return Table(id, match, stored.rated, stored.started, self._store, self._finish)
+
+    def open(self, setup: Setup, rated: bool) -> Table:
+        self._last_id += 1
+        table = self._add(self._last_id, Match(setup), rated, time.time())
+        self._store.write(partial(archive.add, id=table.id, setup=setup, rated=rated, started=table.started))
+        for hook in self.on_start:
+            hook(table)
+        for name in setup.players:
+            for visitor in self._presence.visitors(name):
+                table.admit(visitor)
+        table.publish([])  # the clocks start even if nobody is there
+        return table
+
+    def _add(self, id: int, match: Match, rated: bool, started: float) -> Table:
+        table = self._tables[id] = Table(id, match, rated, started, self._store, self._finish)
+        for name in table.players:
+            self._by_player.setdefault(name, {})[id] = table
+        return table
+
+    def _finish(self, table: Table) -> None:
+        del self._tables[table.id]
+        for name in table.players:
+            del self._by_player[name][table.id]
+            if not self._by_player[name]:
+                del self._by_player[name]
+        for visitor in table.watchers:
+            self._watched[visitor].discard(table.id)
+        self._store.write(partial(archive.close, id=table.id, match=table.match, ended=time.time()))
+        for hook in self.on_finish:
+            hook(table)
+
+    def watch(self, visitor: Visitor, table: Table) -> None:
+        if table.id in self._tables:
+            self._watched.setdefault(visitor, set()).add(table.id)
+        table.admit(visitor)
+
+    def unwatch(self, visitor: Visitor, id: int) -> None:
+        self._watched.get(visitor, set()).discard(id)
+        if (table := self.get(id)) and visitor.account.name not in table.players:
+            table.dismiss(visitor)
+
+    def greet(self, visitor: Visitor) -> None:
+        for table in self.of(visitor.account.name):
+            table.admit(visitor)
+
+    def forget(self, visitor: Visitor) -> None:
+        watched = filter(None, map(self.get, self._watched.pop(visitor, ())))
+        for table in (*self.of(visitor.account.name), *watched):
+            table.dismiss(visitor)

@@ -1,0 +1,42 @@
+"""Cuts a stream of bytes into lines, holding no more than one line's worth."""
+
+from plyhall._protocol.lines import ProtocolError
+
+MAX_LINE = 65_536
+
+
+class LineSplitter:
+    def __init__(self, limit: int = MAX_LINE) -> None:
+        self._limit = limit
+        self._partial = bytearray()
+        self._skipping = False  # the rest of a line that was already refused
+
+    def feed(self, data: bytes) -> list[str | ProtocolError]:
+        """The lines that `data` completes. A bad line comes as an error in its place."""
+        *ended, rest = data.split(b"\n")
+        if ended:
+            if self._skipping:
+                self._skipping = False
+                del ended[0]
+            elif self._partial:
+                ended[0] = bytes(self._partial) + ended[0]
+                self._partial.clear()
+        lines = [self._decode(line.removesuffix(b"\r")) for line in ended]
+        if rest and not self._skipping:
+            self._partial += rest
+            if len(self._partial) > self._limit + 1:
+                lines.append(self._too_long())
+                self._partial.clear()
+                self._skipping = True
+        return lines
+
+    def _too_long(self) -> ProtocolError:
+        return ProtocolError("too-long", f"a line is too long: the limit is {self._limit} bytes")
+
+    def _decode(self, line: bytes) -> str | ProtocolError:
+        if len(line) > self._limit:
+            return self._too_long()
+        try:
+            return line.decode()
+        except UnicodeDecodeError as error:
+            return ProtocolError("encoding", f"byte {error.start + 1} of the line is not UTF-8")

@@ -1,0 +1,74 @@
+"""One line: a verb, fixed arguments, then `key=value` fields."""
+
+import re
+from typing import NamedTuple
+
+from plyhall._errors import PlyhallError, quoted
+
+HELLO = "hello plyhall 1"
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+class ProtocolError(PlyhallError):
+    """An `error CODE text` line, at either end."""
+
+    def __init__(self, code: str, text: str) -> None:
+        super().__init__(code, text)
+        self.code = code
+
+    def __str__(self) -> str:
+        return str(self.args[1])
+
+
+class Line(NamedTuple):
+    verb: str
+    """In lower case."""
+    text: str
+    """All that follows the verb."""
+
+    def arguments(self, usage: str) -> list[str]:
+        """The fixed arguments that `usage` names, as in `"BOARD PLY"`. A last `NAME…` takes the rest of the line."""
+        count = usage.count(" ") + 1
+        words = self.text.split(None, count - 1) if usage[-1] == "…" else self.text.split()[:count]
+        if len(words) < count:
+            raise ProtocolError("syntax", f"expected: {self.verb} {usage.rstrip('…')}")
+        return words
+
+    def fields(self, after: int = 1) -> dict[str, str]:
+        """The fields that follow `after` fixed arguments."""
+        fields: dict[str, str] = {}
+        for word in self.text.split()[after:]:
+            key, equals, value = word.partition("=")
+            if not equals:
+                raise ProtocolError("syntax", f"expected key=value, found {quoted(word)}")
+            if key.lower() in fields:
+                raise ProtocolError("syntax", f"the field {quoted(key)} is given twice")
+            fields[key.lower()] = value
+        return fields
+
+    def __str__(self) -> str:
+        return f"{self.verb} {self.text}".rstrip()
+
+
+def parse_line(text: str) -> Line:
+    verb, *rest = text.split(None, 1) or [""]
+    return Line(verb.lower(), rest[0].rstrip() if rest else "")
+
+
+def as_text(text: str) -> str:
+    """Free text made safe for the end of a line."""
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def format_line(*words: object, **fields: object) -> str:
+    """A line without its ending. A field that is None is left out, and a trailing `_` is cut from a key."""
+    items = [*map(str, words), *(f"{key.rstrip('_')}={value}" for key, value in fields.items() if value is not None)]
+    for item in items:
+        if item.split() != [item] or _UNPRINTABLE.search(item):
+            raise ProtocolError("syntax", f"{quoted(item)} must be one word")
+    return " ".join(items)
+
+
+def error_line(code: str, text: str) -> str:
+    return f"error {code} {as_text(text)}"

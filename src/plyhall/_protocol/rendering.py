@@ -1,0 +1,134 @@
+"""The referee's events as lines."""
+
+from collections.abc import Callable, Container, Iterable
+from typing import Any
+
+from plyhall._games import IllegalMove
+from plyhall._notation import Move
+from plyhall._numbers import plain
+from plyhall._protocol.lines import format_line
+from plyhall._referee import Setup
+from plyhall._referee import events as ev
+
+Options = Container[str]
+"""The optional lines that a client has turned on."""
+
+
+def _joined(items: Iterable[object]) -> str:
+    return ",".join(map(str, items))
+
+
+def _names(setup: Setup, seating: tuple[int, ...]) -> str:
+    return _joined(setup.players[player] for player in seating)
+
+
+def _started(event: ev.Started, match: int, setup: Setup, options: Options) -> str:
+    clocks = [setup.clocks[player] for player in event.seating]
+    return format_line(
+        "start",
+        f"{match}.{event.board}",
+        game=setup.game,
+        players=_names(setup, event.seating),
+        clock=clocks[0],
+        position=event.position,
+        komi=None if event.komi is None else plain(event.komi),
+        bidding=1 if event.bidding else None,
+        settings=";".join(map(str, clocks)) if len(set(clocks)) > 1 else None,
+    )
+
+
+def _moved(event: ev.Moved, match: int, setup: Setup, options: Options) -> str:
+    return f"moved {match}.{event.board} {event.ply} {event.move}"
+
+
+def _shown(event: ev.Shown, match: int, setup: Setup, options: Options) -> str:
+    if "state" not in options:
+        return ""
+    position = event.position
+    mover = setup.players[event.seating[position.to_move]]
+    return (
+        f"state {match}.{event.board} {event.ply} position={position} tomove={mover} "
+        f"scores={_joined(position.scores)} clocks={_joined(event.clocks)}"
+    )
+
+
+def _turn(event: ev.Turn, match: int, setup: Setup, options: Options) -> str:
+    place = f"{match}.{event.board} {event.ply}"
+    turn = f"turn {place} clocks={_joined(event.clocks)}{' bidding=1' if event.bidding else ''}"
+    if "legal" not in options or not setup.game.has_rules:
+        return turn
+    bid = "'Bid+0'" if event.bidding else ""
+    return f"legal {place} {' '.join([f'{move}{bid}' for move in event.position.legal_moves()])}\n{turn}"
+
+
+def _held(event: ev.Held, match: int, setup: Setup, options: Options) -> str:
+    return f"held {match}.0 0"
+
+
+def _overtime(event: ev.Overtime, match: int, setup: Setup, options: Options) -> str:
+    return f"overtime {match}.{event.board} {setup.players[event.player]}"
+
+
+def _proposed(event: ev.Proposed, match: int, setup: Setup, options: Options) -> str:
+    value = None if event.value is None else plain(event.value)
+    return format_line("proposed", f"{match}.0", event.kind, by=setup.players[event.player], value=value)
+
+
+def _rejected(event: ev.Rejected, match: int, setup: Setup, options: Options) -> str:
+    return f"rejected {match}.0 by={setup.players[event.player]}"
+
+
+def _left(event: ev.Left, match: int, setup: Setup, options: Options) -> str:
+    return f"out {match}.0 {setup.players[event.player]} reason={event.reason}"
+
+
+def _ended(event: ev.Ended, match: int, setup: Setup, options: Options) -> str:
+    winner, margin, reason = event.outcome
+    return format_line(
+        "end",
+        f"{match}.{event.board}",
+        winner=None if winner is None else setup.players[event.seating[winner]],
+        result=None if margin is None else plain(margin),
+        reason=reason,
+    )
+
+
+def _finished(event: ev.Finished, match: int, setup: Setup, options: Options) -> str:
+    result = event.result
+    return format_line(
+        "result",
+        match,
+        players=_names(setup, event.seating),
+        winner=None if result.winner is None else setup.players[result.winner],
+        margins=result.margins and _joined(plain(result.margins[player]) for player in event.seating),
+        aborted=1 if result.aborted else None,
+    )
+
+
+_WRITERS: dict[type[ev.Event], Callable[[Any, int, Setup, Options], str]] = {
+    ev.Started: _started,
+    ev.Moved: _moved,
+    ev.Shown: _shown,
+    ev.Turn: _turn,
+    ev.Held: _held,
+    ev.Overtime: _overtime,
+    ev.Proposed: _proposed,
+    ev.Rejected: _rejected,
+    ev.Left: _left,
+    ev.Ended: _ended,
+    ev.Finished: _finished,
+}
+
+
+def render(match: int, setup: Setup, events: Iterable[ev.Event], options: Options) -> str:
+    """The lines, each with its ending, for events that `seen_by` has let through."""
+    text = ""
+    for event in events:
+        if line := _WRITERS[type(event)](event, match, setup, options):
+            text += line + "\n"
+    return text
+
+
+def refused_line(board: str, ply: int, move: Move | None, error: IllegalMove | None) -> str:
+    """With no move, the text did not parse."""
+    return f"refused {board} {ply} {move or ''}'{error.name if error else 'Illegal-Syntax'}'"
