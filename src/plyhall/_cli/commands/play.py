@@ -1,0 +1,48 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    game: Annotated[str | None, typer.Argument(help="Such as 8, s8r18 or kropki:20:russian:cross.")] = None,
+    opponent: Annotated[
+        str, typer.Option(help="A built-in opponent; on a server also a player, or `anyone`. Several take commas.")
+    ] = "builtin:basic",
+    clock: Annotated[str | None, typer.Option(help="Such as 5m+3s.  [default: none; on a server, its own]")] = None,
+    position: Annotated[str | None, typer.Option(help="Start from this position's text.")] = None,
+    server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
+    name: Annotated[str | None, typer.Option(help="Log in by this name.  [default: as a guest]")] = None,
+    register: Annotated[bool, typer.Option("--register", help="Create that account first.")] = False,
+    rated: Annotated[bool, typer.Option("--rated", help="Ask for a rated game.")] = False,
+    save: Annotated[Path | None, typer.Option(help="Write a local game to this .ggf, .sgf or .txt file.")] = None,
+    seed: Annotated[int | None, typer.Option(help="Fix a local game's start and colours.")] = None,
+) -> None:
+    """Play in the terminal, against a built-in opponent or on a server.
+
+    On a server, leave GAME out to go on with an unfinished game or wait for offers. The password is asked
+    for, or taken from PLYHALL_PASSWORD.
+    """
+    import os
+
+    from plyhall import _platform
+    from plyhall._cli.terminal.venues import Login, Wish, play_locally, play_on_server
+    from plyhall._games import parse_game
+
+    wish = Wish(parse_game(game), None if opponent == "anyone" else opponent, clock, position, rated) if game else None
+    if server:
+        if save or seed is not None:
+            raise typer.BadParameter("--save and --seed are for local games; a server keeps its games for download")
+        login = None
+        if name:
+            password = os.environ.get("PLYHALL_PASSWORD") or typer.prompt(
+                "Password", hide_input=True, confirmation_prompt=register, err=True
+            )
+            login = Login(name, password, register)
+        elif register:
+            raise typer.BadParameter("--register needs --name")
+        _platform.run(play_on_server(server, login, wish))
+    elif wish is None or wish.opponent is None or name or register or rated:
+        raise typer.BadParameter("give a GAME to play here, or --server for accounts, ratings and other people")
+    else:
+        _platform.run(play_locally(wish, save, seed))
