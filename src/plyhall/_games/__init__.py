@@ -2,7 +2,7 @@
 
 from plyhall._games.diagram import Diagram, Outline, Piece
 from plyhall._games.interface import Game, GameError, IllegalMove, Outcome, Position
-from plyhall._games.registry import parse_game
+from plyhall._games.registry import definition_from_word, definition_to_word, parse_game
 
 __all__ = [
     "Diagram",
@@ -13,5 +13,7 @@ __all__ = [
     "Outline",
     "Piece",
     "Position",
+    "definition_from_word",
+    "definition_to_word",
     "parse_game",
 ]

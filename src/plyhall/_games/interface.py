@@ -42,10 +42,12 @@ class Outcome(NamedTuple):
 
 
 class Game(ABC):
-    """One set of rules on one board. Games are immutable, and equal when their names are."""
+    """One set of rules on one board. Games are immutable, and equal when their names and definitions are."""
 
     name: str
     """The canonical name."""
+    definition: str = ""
+    """A designer's own rules, where the name alone does not give them. Whatever keeps the name must keep this too."""
     seats: tuple[str, ...] = ("Black", "White")
     """What each seat is called. A game with more than two must always allow a pass."""
     komi: Decimal = Decimal(0)
@@ -85,12 +87,17 @@ class Game(ABC):
     def explain(self) -> list[str]:
         """The rules in plain words, a paragraph an item."""
 
+    @classmethod
+    def _designed(cls, options: str, definition: str) -> Game:
+        """The game that `definition` describes, in a family that designers can add to. Raises GameError."""
+        raise GameError("only chess variants can have a definition")
+
     def _after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
         """What a played-out game is worth when `seat` overran its main time first: a loss at best."""
         return outcome if outcome.winner == 1 - seat else Outcome(1 - seat, None, "timeout")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Game) and self.name == other.name
+        return isinstance(other, Game) and self.name == other.name and self.definition == other.definition
 
     def __hash__(self) -> int:
         return hash(self.name)

@@ -52,10 +52,11 @@ class Setup:
             "clocks": [str(clock) for clock in self.clocks],
             "seating": list(self.seating),
             "wins_tie": self.wins_tie,
+            **({"definition": self.game.definition} if self.game.definition else {}),
         }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Setup:
-        start = parse_game(data["game"]).position(data["start"])
+        start = parse_game(data["game"], data.get("definition", "")).position(data["start"])
         clocks = tuple(map(parse_clock, data["clocks"]))
         return cls(start, tuple(data["players"]), clocks, tuple(data["seating"]), data["wins_tie"])
