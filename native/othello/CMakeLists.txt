@@ -1,0 +1,1 @@
+plyhall_kernel(othello module.cpp)

@@ -1,0 +1,3 @@
+#include <nanobind/nanobind.h>
+
+NB_MODULE(othello, module) { module.doc() = "The Othello kernel."; }
