@@ -19,7 +19,7 @@ class Server:
     def __init__(self, folder, *arguments):
         self.folder = folder
         self.arguments = arguments
-        self.ports = {"http": 0, "line": 0}
+        self.ports = {"http": 0, "line": 0, "ggs": 0}
         self.peers = []
         self.start()
 

@@ -11,6 +11,7 @@ import uvicorn
 
 from plyhall import _platform
 from plyhall._errors import PlyhallError
+from plyhall._gateways.ggs.tcp import GgsConnection
 from plyhall._gateways.line.tcp import LineConnection
 from plyhall._gateways.web.app import create_app
 from plyhall._hall.hall import open_hall
@@ -25,6 +26,7 @@ class Settings:
     host: str
     http_port: int
     line_port: int
+    ggs_port: int
 
 
 class _WebServer(uvicorn.Server):
@@ -49,9 +51,8 @@ def _address(listener: socket.socket) -> str:
 async def serve(settings: Settings, say: Callable[[str], None]) -> None:
     async with open_hall(settings.data) as hall:
         with ExitStack() as stack:
-            http, line = (
-                stack.enter_context(_listen(settings.host, port)) for port in (settings.http_port, settings.line_port)
-            )
+            ports = (settings.http_port, settings.line_port, settings.ggs_port)
+            http, line, ggs = (stack.enter_context(_listen(settings.host, port)) for port in ports)
             config = uvicorn.Config(
                 create_app(hall),
                 log_config=None,
@@ -65,8 +66,11 @@ async def serve(settings: Settings, say: Callable[[str], None]) -> None:
             say(f"data  {settings.data}")
             say(f"web   http://{_address(http)}/")
             say(f"ws    ws://{_address(http)}/ws")
+            say(f"ggs   {_address(ggs)}")
             say(f"line  {_address(line)}")
             loop = asyncio.get_running_loop()
             lines = await loop.create_server(lambda: LineConnection(hall), sock=line, backlog=_BACKLOG)
             stack.callback(lines.close)
+            ggs_clients = await loop.create_server(lambda: GgsConnection(hall), sock=ggs, backlog=_BACKLOG)
+            stack.callback(ggs_clients.close)
             await web.serve([http])

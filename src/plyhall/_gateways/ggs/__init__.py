@@ -1,0 +1,1 @@
+"""The protocol of the Generic Game Server, which Othello programs speak."""
