@@ -8,6 +8,7 @@ from starlette.requests import HTTPConnection
 
 from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.tcp import MAX_UNSENT
+from plyhall._gateways.web.cookies import account_of
 from plyhall._protocol import error_line
 
 router = APIRouter()
@@ -75,6 +76,10 @@ async def line_protocol(socket: WebSocket) -> None:
     if not is_same_origin(socket):
         await socket.close(1008)
         return
+    known = await account_of(socket)
     await socket.accept()
     wire = _WebSocketWire(socket)
-    await wire.serve(LineSession(socket.app.state.hall, wire))
+    session = LineSession(socket.app.state.hall, wire)
+    if known:
+        session.log_in(*known)
+    await wire.serve(session)

@@ -1,0 +1,27 @@
+"""The session cookie. It holds a token like those of the line protocol, out of reach of scripts."""
+
+from starlette.requests import HTTPConnection
+from starlette.responses import Response
+
+from plyhall._hall.accounts import Account
+from plyhall._hall.errors import HallError
+from plyhall._hall.hall import Hall
+
+SESSION = "plyhall-session"
+_LIFETIME = 400 * 86_400  # the longest that browsers allow
+
+
+async def account_of(connection: HTTPConnection) -> tuple[Account, str] | None:
+    """The account that the cookie logs in, and its token."""
+    hall: Hall = connection.app.state.hall
+    token = connection.cookies.get(SESSION)
+    try:
+        return (await hall.accounts.resume(token), token) if token else None
+    except HallError:
+        return None
+
+
+def set_cookie(request: HTTPConnection, response: Response, name: str, value: str) -> None:
+    """An empty value removes the cookie."""
+    secure = request.url.scheme == "https"
+    response.set_cookie(name, value, _LIFETIME if value else 0, secure=secure, httponly=True, samesite="lax")

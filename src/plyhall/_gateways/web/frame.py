@@ -1,0 +1,137 @@
+"""What a page is built with.
+
+    router = APIRouter(include_in_schema=False)
+    NAV = Nav(30, marked("Ratings"), "/ratings")
+
+    @router.get("/ratings")
+    async def ratings(request: Request, hall: TheHall, viewer: Viewer) -> Response:
+        return await page(request, "ratings.html", rows=...)
+
+A template extends `base.html` and fills the blocks `title`, `main` and `head`. It has `_`, `ngettext`, `viewer`,
+`language` and the filters `moment`, `game_title` and `player`. Inline scripts and styles are blocked.
+A `PlyhallError` that a route raises is shown with a fitting status.
+"""
+
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+from urllib.parse import parse_qsl, quote
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.responses import HTMLResponse, RedirectResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from plyhall._gateways.web.cookies import account_of
+from plyhall._gateways.web.languages import LANGUAGES, catalogue, language_of
+from plyhall._gateways.web.titles import game_title
+from plyhall._hall.accounts import Account
+from plyhall._hall.hall import Hall
+
+THEME_COOKIE = "plyhall-theme"
+_MAX_FORM_BYTES = 16_384
+
+
+class Nav(NamedTuple):
+    order: int
+    label: str
+    path: str
+
+
+async def _hall(request: Request) -> Hall:
+    hall: Hall = request.app.state.hall
+    return hall
+
+
+async def current_account(request: Request) -> Account | None:
+    """Whoever the cookie logs in, guests included."""
+    if not hasattr(request.state, "account"):
+        found = await account_of(request)
+        request.state.account = found and found[0]
+    account: Account | None = request.state.account
+    return account
+
+
+async def _member(request: Request) -> Account:
+    account = await current_account(request)
+    if account is None or account.is_guest:
+        raise HTTPException(401, "log in first")
+    return account
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    too_large = HTTPException(413, f"that is too large: the limit is {limit} bytes")
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise too_large
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            raise too_large
+    return bytes(body)
+
+
+async def _form(request: Request) -> dict[str, str]:
+    return dict(parse_qsl((await read_body(request, _MAX_FORM_BYTES)).decode(errors="replace")))
+
+
+TheHall = Annotated[Hall, Depends(_hall)]
+Viewer = Annotated[Account | None, Depends(current_account)]
+Member = Annotated[Account, Depends(_member)]
+"""A registered account; anyone else is asked to log in."""
+Posted = Annotated[dict[str, str], Depends(_form)]
+"""A posted form's fields, less the empty ones."""
+
+
+def status_of(error: Exception) -> int:
+    code = getattr(error, "code", "")
+    return 404 if code.startswith("no-such-") else 429 if code in ("too-fast", "too-many", "rate-limit") else 400
+
+
+def _moment(seconds: float) -> Markup:
+    """Unix time. The page's script rewrites it in the reader's zone."""
+    moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
+    return Markup('<time datetime="{}">{:%Y-%m-%d %H:%M} UTC</time>').format(moment.isoformat("T", "seconds"), moment)
+
+
+def _player(name: str) -> Markup:
+    return Markup('<a class="player" href="/players/{}"><bdi>{}</bdi></a>').format(quote(name, safe=""), name)
+
+
+@cache
+def templates(language: str) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        extensions=["jinja2.ext.i18n"],
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    words = catalogue(language)
+    environment.install_gettext_callables(words.gettext, words.ngettext, newstyle=True)  # type: ignore[attr-defined]
+    environment.globals.update(language=language, languages=LANGUAGES)
+    environment.filters.update(moment=_moment, player=_player, game_title=lambda name: game_title(str(name), words))
+    return environment
+
+
+async def page(request: Request, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    theme = request.cookies.get(THEME_COOKIE)
+    frame = {
+        "request": request,
+        "status": status,
+        "viewer": await current_account(request),
+        "nav": request.app.state.nav,
+        "theme": theme if theme in ("light", "dark") else "auto",
+        "here": quote(request.url.path) + (f"?{request.url.query}" if request.url.query else ""),
+    }
+    text = templates(language_of(request)).get_template(template).render(frame | context)
+    return HTMLResponse(text, status, {"Cache-Control": "no-store"})
+
+
+def redirect(path: str) -> RedirectResponse:
+    """After a post. Anything but a path of this site leads home."""
+    is_ours = path.startswith("/") and not path.startswith("//") and "\\" not in path and path.isprintable()
+    return RedirectResponse(path if is_ours else "/", 303)

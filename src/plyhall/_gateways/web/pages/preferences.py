@@ -1,0 +1,26 @@
+"""The language and the theme, and the scripts' share of the translations."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from plyhall._gateways.web.cookies import set_cookie
+from plyhall._gateways.web.frame import THEME_COOKIE, Posted, redirect
+from plyhall._gateways.web.languages import LANGUAGE_COOKIE, LANGUAGES, catalogue
+
+router = APIRouter(include_in_schema=False)
+
+
+@router.post("/preferences")
+async def choose(request: Request, form: Posted) -> Response:
+    response = redirect(form.get("next", "/"))
+    if form.get("language") in LANGUAGES:
+        set_cookie(request, response, LANGUAGE_COOKIE, form["language"])
+    if form.get("theme") in ("light", "dark", "auto"):
+        set_cookie(request, response, THEME_COOKIE, form["theme"])
+    return response
+
+
+@router.get("/strings/{language}.json")
+async def strings(language: str) -> dict[str, str]:
+    if language not in LANGUAGES:
+        raise HTTPException(404, f"the languages are {', '.join(LANGUAGES)}")
+    return {message: forms[0] for message, forms in catalogue(language).messages.items()}

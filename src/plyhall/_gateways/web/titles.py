@@ -1,0 +1,35 @@
+"""A game's name in a few plain words. Only the words are chosen here; an unknown game keeps its name."""
+
+import re
+
+from plyhall._games.kropki.rules import PRESETS
+from plyhall._gateways.web.languages import Catalogue
+
+_PRESET_OF = {str(rules): name for name, rules in PRESETS.items()}
+_OTHELLO_TYPE = re.compile(r"(s?)([0-9]+)(k?)(?:r([0-9]+))?[bw]?(a?)")
+
+
+def game_title(name: str, words: Catalogue) -> str:
+    """Also takes a rating pool's name."""
+    _ = words.gettext
+    family, *options = name.split(":")
+    if family == "othello" and (found := _OTHELLO_TYPE.fullmatch("".join(options))):
+        synchro, board, komi, discs, anti = found.groups()
+        parts = [
+            f"{_('Othello')} {_('octagon') if board == '88' else f'{board}×{board}'}",
+            synchro and _("synchro"),
+            komi and _("komi"),
+            discs and _("random %(discs)s") % {"discs": discs},
+            anti and _("anti"),
+        ]
+    elif family == "kropki" and options:
+        size = "" if "=" in options[0] else options.pop(0).replace("x", "×")
+        rules = _PRESET_OF.get(options[0], "") if options else ""
+        parts = [f"{_('Kropki')} {size}".strip(), _("Russian rules") if rules == "russian" else rules or _("own rules")]
+    elif family == "chess":
+        parts = [_("Chess"), *(option for option in options if option != "chess")]
+    elif family == "free" and options:
+        parts = [f"{_('Free board')} {options[0].replace('x', '×')}"]
+    else:
+        parts = [name]
+    return " · ".join(filter(None, parts))
