@@ -11,6 +11,9 @@ _T = TypeVar("_T")
 if sys.platform == "win32":
     import msvcrt
 
+    from plyhall._platform.windows import Child as Child
+    from plyhall._platform.windows import split_command as split_command
+
     def run(main: Coroutine[Any, Any, _T]) -> _T:
         return asyncio.run(main)
 
@@ -29,6 +32,9 @@ if sys.platform == "win32":
 else:
     import fcntl
     import os
+
+    from plyhall._platform.posix import Child as Child
+    from plyhall._platform.posix import split_command as split_command
 
     def run(main: Coroutine[Any, Any, _T]) -> _T:
         import uvloop
