@@ -33,7 +33,7 @@ def describe(outcome: Outcome, seats: tuple[str, ...]) -> str:
 
 def check_record(record: Record) -> Verdict:
     position = record.start
-    for number, (seat, move, _) in enumerate(record.moves):
+    for number, (seat, move, *_) in enumerate(record.moves):
         try:
             position = position._replay(move, seat)
         except IllegalMove as error:
@@ -102,7 +102,7 @@ def _replay_clocks(record: Record) -> tuple[int | None, int | None]:
     timers = [Timer(clock) for clock in record.clocks]
     overran = fell = None
     dropped = [bid for bid in record.bids if bid.seat != record.start.to_move and not record.game.synchro]
-    for seat, _, spent in [*dropped, *record.moves] if timers else ():
+    for seat, _, spent, *_ in [*dropped, *record.moves] if timers else ():
         fell = None if timers[seat].charge(spent or 0) else seat
         if overran is None and timers[seat].overran:
             overran = seat

@@ -19,9 +19,12 @@ WRITERS: dict[str, Callable[[Sequence[Record]], str]] = {
 """By file extension; each writes the boards of one match."""
 
 
-def read_records(data: bytes) -> Iterator[Record | RecordError]:
+def read_records(data: bytes, *, encoding: str | None = None, limit: int = 2**32) -> Iterator[Record | RecordError]:
     """The games in a file, with an error in the place of each that cannot be read."""
-    text = decode(data)
+    if len(data) > limit:
+        yield RecordError(f"the file is larger than {limit:,} bytes")
+        return
+    text = data.decode(encoding) if encoding else decode(data)
     if re.search(r"^Game: \S+\r?$", text, re.MULTILINE) and not re.search(r"^[\d ]*\(;", text, re.MULTILINE):
         yield from read_notation(text)
     elif "(;" in text and re.search(r"GM\[othello\]|BO\[[0-9]+ ", text, re.IGNORECASE):

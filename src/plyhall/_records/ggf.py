@@ -91,13 +91,21 @@ def write_ggf(records: Sequence[Record]) -> str:
 
 
 def write_ggf_record(record: Record) -> str:
+    return "(;" + "".join(f"{tag}[{value}]" for tag, value in ggf_pairs(record)) + ";)"
+
+
+def ggf_pairs(record: Record) -> list[tuple[str, str]]:
+    """The tags in GGS's order. PC is `info["Site"]`, DT is `info["Date"]` or the date, RB and RW are the ratings."""
     game = record.game
     if not isinstance(game, Othello):
         raise RecordError(f"GGF holds only Othello, not {game.family}")
-    pairs = [("GM", "Othello"), ("PC", "Plyhall")]
-    if record.date:
+    pairs = [("GM", "Othello"), ("PC", record.info.get("Site", "Plyhall"))]
+    if "Date" in record.info:
+        pairs.append(("DT", record.info["Date"]))
+    elif record.date:
         pairs.append(("DT", record.date.strftime("%Y.%m.%d_%H:%M:%S.UTC")))
     pairs += zip(("PB", "PW"), record.players, strict=False)
+    pairs += (pair for pair in zip(("RB", "RW"), record.ratings, strict=False) if pair[1])
     clocks = [clock.ggs() for clock in record.clocks]
     pairs += [("TI", clocks[0])] if len(set(clocks)) == 1 else zip(("TB", "TW"), clocks, strict=False)
     pairs.append(("TY", game.ggs_type))
@@ -109,7 +117,7 @@ def write_ggf_record(record: Record) -> str:
     pairs += (("BW"[m.seat], _write_move(m, game.bidding and n == 0)) for n, m in enumerate(record.moves))
     if unfit := next((value for _, value in pairs if "]" in value), None):
         raise RecordError(f"GGF cannot hold the ] in {quoted(unfit)}")
-    return "(;" + "".join(f"{tag}[{value}]" for tag, value in pairs) + ";)"
+    return pairs
 
 
 def _write_move(move: RecordedMove, is_bid: bool) -> str:

@@ -1,5 +1,8 @@
 """One board's game as a file tells it, right or wrong."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
@@ -10,6 +13,9 @@ from plyhall._games import Game, Outcome, Position
 from plyhall._notation import Move
 from plyhall._referee import Clock, Match
 
+MAX_DEPTH = 100
+"""How deep variations may lie inside one another."""
+
 
 class RecordError(PlyhallError):
     """A record cannot be read, or cannot be written in the format asked for."""
@@ -19,22 +25,63 @@ class RecordedMove(NamedTuple):
     seat: int
     move: Move
     spent: int | None = None  # milliseconds
+    comment: str = ""  # on the position after the move
+    variations: tuple[Line, ...] = ()  # each is played instead of this move, and is not empty
+    properties: tuple[tuple[str, str], ...] = ()  # SGF's that have no field here, such as labels and time left
+
+
+Line = tuple[RecordedMove, ...]
 
 
 @dataclass
 class Record:
+    """A game. Forced passes are among its moves, even where its file leaves them out."""
+
     start: Position
-    moves: list[RecordedMove] = field(default_factory=list)
+    moves: list[RecordedMove] = field(default_factory=list)  # the main line
     players: tuple[str, ...] = ()  # by seat
     result: Outcome | None = None  # as claimed; `played` stands for "no reason given"
     komi: Decimal | None = None  # set by bids; a fixed komi is part of the game
     bids: tuple[RecordedMove, ...] = ()  # by seat
     clocks: tuple[Clock, ...] = ()  # by seat
-    date: datetime | None = None
+    date: datetime | None = None  # without a zone if the file gives none
+    ratings: tuple[str, ...] = ()  # by seat, as written; "" if unknown
+    info: dict[str, str] = field(default_factory=dict)
+    """The rest of the header, under PGN's names: Event, Site, Round, Annotator… Date is here if it is no whole day."""
+    comment: str = ""  # on the start, or the game as a whole
+    solutions: tuple[tuple[Move, int], ...] = ()  # OBF's exact margins for the side to move, best first
+    studies: tuple[Record, ...] = ()  # branches of an SGF tree that set up another start
+    departures: list[str] = field(default_factory=list, compare=False)
+    """Where the file leaves its format's standard, in ways that do not put the game in doubt."""
+    warnings: list[str] = field(default_factory=list, compare=False)
+    """What the reader had to leave out, or may have misread."""
+    _replayed: tuple[Position, list[RecordedMove], Position] | None = field(default=None, compare=False, repr=False)
+    """(start, moves, end), left by a reader that had to play the moves, so that the checker need not."""
 
     @property
     def game(self) -> Game:
         return self.start.game
+
+    def positions(self) -> Iterator[Position]:
+        """The start, and the position after each move of the main line. Raises IllegalMove on reaching one."""
+        position = self.start
+        yield position
+        for each in self.moves:
+            position = position._replay(each.move, each.seat)
+            yield position
+
+
+def all_moves(line: Sequence[RecordedMove]) -> Iterator[RecordedMove]:
+    """The moves of a line and of all its variations."""
+    for each in line:
+        yield each
+        for variation in each.variations:
+            yield from all_moves(variation)
+
+
+def are_one_match(first: Record, second: Record) -> bool:
+    """Whether two records in a row are the boards of a synchro match."""
+    return first.game.synchro and first.players == second.players[::-1] and first.start == second.start
 
 
 def records_of(match: Match, date: datetime | None = None) -> list[Record]:
