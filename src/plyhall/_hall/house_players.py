@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from random import Random
 
-from plyhall._engines.builtin import PLAYERS, Thought, play_random, thinking_time
+from plyhall._engines.builtin import PLAYERS, Thought, play_basic, play_random, time_for_move
 from plyhall._engines.workers import Workers
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
@@ -53,11 +53,15 @@ class HousePlayer(Visitor):
                 self._tasks.add(task)
                 task.add_done_callback(self._tasks.discard)
 
-    async def _think(self, turn: Turn) -> Thought:
+    async def _think(self, table: Table, turn: Turn) -> Thought:
         left, rng = turn.clocks[turn.seat], Random(self._rng.random())
         if self._play is not play_random and left > _HURRY_MS:
             # Those who wait for a worker are on the clock too, so a queue shortens every thought.
-            seconds = thinking_time(left) / (1 + self._workers.jobs // self._workers.count)
+            timer = table.match.boards[turn.board].timers[turn.player]
+            seconds = time_for_move(
+                turn.position, timer.clock, left, timer.moves, 0.25 if self._play is play_basic else 1.0
+            )
+            seconds /= 1 + self._workers.jobs // self._workers.count
             try:
                 job = self._workers.run(self._play, turn.position, seconds, rng)
                 return await asyncio.wait_for(job, left / 2000)
@@ -68,7 +72,7 @@ class HousePlayer(Visitor):
         return play_random(turn.position, 0, rng)
 
     async def _move(self, table: Table, turn: Turn) -> None:
-        thought = await self._think(turn)
+        thought = await self._think(table, turn)
         # An undo may have put another position at this ply.
         if table.match.boards[turn.board].position is turn.position:
             with suppress(PlyhallError):  # the game ended meanwhile
