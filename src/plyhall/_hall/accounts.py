@@ -1,23 +1,33 @@
-"""Who is who: passwords, guests, and the tokens that let either back in."""
+"""Who is who: registered players, guests, and the marks that they carry."""
 
 import asyncio
-import hashlib
+import re
 import secrets
 import time
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
-from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
-from sqlalchemy import Row, Select, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
+from plyhall._engines.builtin import PLAYERS
 from plyhall._errors import quoted
+from plyhall._hall import passwords
 from plyhall._hall.errors import HallError
-from plyhall._hall.names import GUEST_PREFIX, check_name, key_of
+from plyhall._hall.names import GUEST_PREFIX, MAX_LENGTH, check_name, key_of, shapes_of
 from plyhall._hall.store import Store
-from plyhall._hall.store.schema.accounts import accounts, tokens
+from plyhall._hall.store.schema.accounts import accounts, closed_doors, marks
+from plyhall._hall.tokens import Tokens
 
-MAX_PASSWORD_LENGTH = 256
+_T = TypeVar("_T")
+
+Mark = Literal["admin", "banned", "bot", "muted"]
+Door = Literal["registration", "guests"]
+
+_INSERT = insert(accounts)
+_BY_KEY = select(accounts.c.name, accounts.c.password).where(accounts.c.key == bindparam("key"))
+_NAMESAKES = 3
 
 
 class Account(NamedTuple):
@@ -25,83 +35,216 @@ class Account(NamedTuple):
     is_guest: bool = False
 
 
-def _digest(token: str) -> str:
-    # A token is too random to guess, so a fast hash is enough to keep a stolen store from giving it away.
-    return hashlib.sha256(token.encode()).hexdigest()
+def _account(name: str) -> Account:
+    return Account(name, name.startswith(GUEST_PREFIX))
+
+
+def _read_shapes(connection: Connection) -> dict[str, str]:
+    names = connection.scalars(select(accounts.c.name))
+    return {shape: name for name in names if not name.startswith(GUEST_PREFIX) for shape in shapes_of(name)}
 
 
 class Accounts:
     def __init__(self, store: Store) -> None:
         self._store = store
-        # OWASP's first argon2id setting, on one thread, so that logins cannot take both the memory and the CPU.
-        self._hasher = PasswordHasher(time_cost=2, memory_cost=19_456, parallelism=1)
+        self.tokens = Tokens(store)
+        # One thread, so that logins cannot take both the memory and the CPU.
         self._hashing = ThreadPoolExecutor(1, "passwords")
-        self._being_created: set[str] = set()
+        self._new_guests: set[str] = set()  # keys that a reader may not see yet
+        self._shapes: dict[str, str] | None = None  # of every registered name; read when first needed
+        self._reading_shapes = asyncio.Lock()
+        self._password_changes = 0
+        self._marked: dict[str, set[str]] = {mark: set() for mark in get_args(Mark)}
+        self._closed: set[str] = set()
 
-    async def _first(self, query: Select[Any]) -> Row[Any] | None:
-        return await self._store.read(lambda connection: connection.execute(query).first())
+    async def load(self) -> None:
+        """Read the marks and the closed doors, so that asking about them never waits."""
+        for name, mark in await self._store.read(lambda connection: connection.execute(select(marks)).all()):
+            self._marked[mark].add(name)
+        self._closed = await self._store.read(lambda connection: set(connection.scalars(select(closed_doors))))
 
-    async def _row(self, name: str) -> Row[Any] | None:
-        return await self._first(select(accounts).where(accounts.c.key == key_of(name)))
+    # Marks and doors
+
+    def is_bot(self, name: str) -> bool:
+        return name in self._marked["bot"] or name in PLAYERS
+
+    def is_admin(self, name: str) -> bool:
+        return name in self._marked["admin"]
+
+    def is_banned(self, name: str) -> bool:
+        return name in self._marked["banned"]
+
+    def is_muted(self, name: str) -> bool:
+        return name in self._marked["muted"]
+
+    def check_may_speak(self, name: str) -> None:
+        """For whatever shows a player's own words to others."""
+        if self.is_muted(name):
+            raise HallError("muted", "an administrator has muted you")
+
+    def marked(self, mark: Mark) -> list[str]:
+        return sorted(self._marked[mark])
+
+    def mark(self, name: str, mark: Mark, on: bool) -> None:
+        names = self._marked[mark]
+        if on != (name in names):
+            names ^= {name}
+            change = insert(marks).values(name=name, mark=mark) if on else delete(marks).filter_by(name=name, mark=mark)
+            self._store.write(lambda connection: connection.execute(change))
+
+    def is_open(self, door: Door) -> bool:
+        return door not in self._closed
+
+    def set_open(self, door: Door, on: bool) -> None:
+        if on != self.is_open(door):
+            self._closed ^= {door}
+            change = delete(closed_doors).filter_by(door=door) if on else insert(closed_doors).values(door=door)
+            self._store.write(lambda connection: connection.execute(change))
+
+    # New accounts
+
+    async def _slowly(self, work: Callable[..., _T], *arguments: str) -> _T:
+        return await asyncio.get_running_loop().run_in_executor(self._hashing, work, *arguments)
+
+    async def hashed(self, password: str) -> str:
+        return await self._slowly(passwords.hashed, passwords.check_password(password))
+
+    async def _row(self, name: str) -> Row[Any, Any] | None:
+        if not name.isprintable():  # PostgreSQL refuses even to look for a NUL
+            return None
+        return await self._store.read(lambda connection: connection.execute(_BY_KEY, {"key": key_of(name)}).first())
 
     async def find(self, name: str) -> Account | None:
         row = await self._row(name)
-        return row and Account(row.name, row.password is None)
+        return row and _account(row.name)
 
-    async def _create(self, name: str, password: str | None) -> Account:
+    def _insert(self, hashes: Mapping[str, str | None]) -> None:
+        rows = [{"name": n, "key": key_of(n), "password": hash, "created": time.time()} for n, hash in hashes.items()]
+        self._store.write(lambda connection: connection.execute(_INSERT, rows))
+
+    async def _taken_shapes(self) -> dict[str, str]:
+        async with self._reading_shapes:
+            if self._shapes is None:
+                await self._slowly(shapes_of, "")  # loads the Unicode data
+                self._shapes = await self._store.read(_read_shapes)
+        return self._shapes
+
+    @staticmethod
+    def _free_shapes(names: Iterable[str], taken: dict[str, str]) -> dict[str, str]:
+        """The shapes that these new names would add. Raises an error that tells of every clash."""
+        added: dict[str, str] = {}
+        clashes = []
+        for name in names:
+            shapes = shapes_of(name)
+            other = next(filter(None, (taken.get(shape) or added.get(shape) for shape in sorted(shapes))), None)
+            if other is None:
+                added |= dict.fromkeys(shapes, name)
+            elif key_of(other) == key_of(name):
+                clashes.append(f"the name {quoted(name)} is taken")
+            else:
+                clashes.append(f"the name {quoted(name)} looks too much like {quoted(other)}, which is taken")
+        if clashes:
+            raise HallError("name-taken", "; ".join(clashes))
+        return added
+
+    async def add(self, hashes: Iterable[tuple[str, str]]) -> None:
+        """Create accounts from (name, password hash) pairs: all of them or none, even if registration is closed."""
+        taken = await self._taken_shapes()
+        checked = [(check_name(name), hash) for name, hash in hashes]
+        taken |= self._free_shapes((name for name, _ in checked), taken)
+        self._insert(dict(checked))
+        await self._store.settled()
+
+    async def register(self, name: str, password: str) -> Account:
+        if not self.is_open("registration"):
+            raise HallError("closed", "registration is closed here: ask an administrator for an account")
+        taken = await self._taken_shapes()
+        name = check_name(name)
+        self._free_shapes([name], taken)  # before the cost of a hash
+        await self.add([(name, await self.hashed(password))])
+        return Account(name)
+
+    def _check_guests_welcome(self) -> None:
+        if not self.is_open("guests"):
+            raise HallError("closed", "guests are not let in here: log in to an account")
+
+    async def _add_guest(self, name: str, hash: str | None = None) -> Account:
         key = key_of(name)
         taken = HallError("name-taken", f"the name {quoted(name)} is taken")
-        if key in self._being_created:
+        if key in self._new_guests:
             raise taken
-        self._being_created.add(key)
+        self._new_guests.add(key)
         try:
             if await self._row(name):
                 raise taken
-            if password is not None:
-                password = await asyncio.get_running_loop().run_in_executor(self._hashing, self._hasher.hash, password)
-            row = {"name": name, "key": key, "password": password, "created": time.time()}
-            self._store.write(lambda connection: connection.execute(insert(accounts), row))
+            self._insert({name: hash})
         finally:
             # The name is held until a reader can see its row, even if this task is cancelled.
-            self._store.after(self._being_created.discard, key)
+            self._store.after(self._new_guests.discard, key)
         await self._store.settled()
-        return Account(name, password is None)
-
-    async def register(self, name: str, password: str) -> Account:
-        if not 0 < len(password) <= MAX_PASSWORD_LENGTH:
-            raise HallError("bad-password", f"a password has 1 to {MAX_PASSWORD_LENGTH} characters")
-        return await self._create(check_name(name), password)
+        return Account(name, True)
 
     async def new_guest(self) -> Account:
+        self._check_guests_welcome()
         digits = 4
         while True:
-            try:
-                return await self._create(f"{GUEST_PREFIX}{secrets.randbelow(10**digits):0{digits}}", None)
-            except HallError:
-                digits += 1
+            with suppress(HallError):
+                return await self._add_guest(f"{GUEST_PREFIX}{secrets.randbelow(10**digits):0{digits}}")
+            digits += 1
+
+    async def named_guest(self, login: str, password: str) -> Account:
+        """A guest called `guest-LOGIN`, or nearly. The same login and password give the same guest again."""
+        self._check_guests_welcome()
+        stem = GUEST_PREFIX + re.sub("[^A-Za-z0-9_.-]", "", login)[: MAX_LENGTH - len(GUEST_PREFIX) - 2]
+        password = password[: passwords.MAX_LENGTH]
+        for name in (stem, *(f"{stem}.{number}" for number in range(2, _NAMESAKES + 1))):
+            if not (row := await self._row(name)):
+                with suppress(HallError):
+                    return await self._add_guest(name, await self._slowly(passwords.hashed, password))
+            elif row.password and await self._slowly(passwords.fits, row.password, password):
+                return self._admit(row.name)
+        return await self.new_guest()
+
+    # Coming in
+
+    def _admit(self, name: str) -> Account:
+        if self.is_banned(name):
+            raise HallError("banned", "an administrator has banned this account")
+        return _account(name)
 
     async def log_in(self, name: str, password: str) -> Account:
-        row = await self._row(name)
-        if row and row.password:
-            try:
-                await asyncio.get_running_loop().run_in_executor(
-                    self._hashing, self._hasher.verify, row.password, password
-                )
-                return Account(row.name)
-            except VerificationError:
-                pass
-        raise HallError("bad-login", "the name or the password is wrong")
+        while True:
+            # A password that is replaced while it is being checked must not get in.
+            changes = self._password_changes
+            if changes:
+                await self._store.settled()
+            row = await self._row(name)
+            if not (row and row.password and await self._slowly(passwords.fits, row.password, password)):
+                raise HallError("bad-login", "the name or the password is wrong")
+            if changes == self._password_changes:
+                return self._admit(row.name)
+
+    def set_password(self, name: str, hash: str, keep_token: str = "") -> None:
+        """Replace the password, and revoke the account's tokens."""
+        self._password_changes += 1
+        change = update(accounts).filter_by(name=name).values(password=hash)
+        self._store.write(lambda connection: connection.execute(change))
+        self.tokens.revoke_all(name, but=keep_token)
 
     def issue_token(self, account: Account) -> str:
         """A new token, good once the store has settled."""
-        token = secrets.token_urlsafe(24)
-        row = {"digest": _digest(token), "name": account.name, "created": time.time()}
-        self._store.write(lambda connection: connection.execute(insert(tokens), row))
-        return token
+        return self.tokens.issue(account.name)
+
+    async def resume_labelled(self, token: str) -> tuple[Account, str | None]:
+        """The token's account, and its label if it is a bot token."""
+        holder = await self.tokens.holder(token)
+        if not holder:
+            raise HallError("bad-token", "that token is not known here")
+        return self._admit(holder.name), holder.label
 
     async def resume(self, token: str) -> Account:
-        query = select(accounts).join(tokens, tokens.c.name == accounts.c.name).where(tokens.c.digest == _digest(token))
-        row = await self._first(query)
-        if not row:
-            raise HallError("bad-token", "that token is not known here")
-        return Account(row.name, row.password is None)
+        """For a login's token only, since the caller cannot tell that a bot token has fewer rights."""
+        account, label = await self.resume_labelled(token)
+        if label:
+            raise HallError("bad-token", "a bot token is good only for the line protocol")
+        return account

@@ -1,7 +1,14 @@
-"""What a player may be called."""
+"""What a player may be called.
 
+A name's key says which account it is, and is stored. Its shapes say which new names it blocks; they are never
+stored, so newer Unicode data can refuse more names but cannot lock anyone out.
+"""
+
+import logging
 import re
 import unicodedata
+from functools import cache
+from importlib import import_module
 
 from plyhall._errors import quoted
 from plyhall._hall.errors import HallError
@@ -9,21 +16,55 @@ from plyhall._hall.errors import HallError
 MAX_LENGTH = 24
 GUEST_PREFIX = "guest-"
 
+# Unicode counts these as letters, but they draw nothing.
+_FILLERS = re.compile("[\u115f\u1160]")
+
 
 def key_of(name: str) -> str:
     """Two names with one key are the same name."""
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+@cache
+def _prototypes() -> dict[int, str]:
+    """Each confusable character's stand-in, from Unicode's UTS #39."""
+    try:
+        confusables_data = import_module("confusable_homoglyphs.confusables").confusables_data
+    except ImportError:
+        logging.getLogger(__name__).warning("look-alike names are let in: confusable-homoglyphs is not installed")
+        return {}
+
+    # The library lists every pair both ways round, and wraps right-to-left letters in direction marks.
+    alike = {key.strip("\u200e"): [each["c"].strip("\u200e") for each in row] for key, row in confusables_data.items()}
+    return {
+        ord(key): max([key, *others], key=lambda text: (len(alike.get(text, ())), len(text), -ord(text[0])))
+        for key, others in alike.items()
+        if len(key) == 1
+    }
+
+
+def _skeleton(text: str) -> str:
+    return unicodedata.normalize("NFD", unicodedata.normalize("NFD", text).translate(_prototypes()))
+
+
+def shapes_of(name: str) -> set[str]:
+    """Two names that share a shape look alike.
+
+    There is one for the name as written and one for it in lower case. A single shape could not tell that `Ian`
+    is like both `ian` and `lan`, which are not like each other.
+    """
+    return {_skeleton(_skeleton(name).casefold()), _skeleton(key_of(name))}
+
+
 def check_name(name: str) -> str:
     """A new account's name as it will be stored."""
     name = unicodedata.normalize("NFKC", name)
-    if len(name) > MAX_LENGTH or not re.fullmatch(r"[^\W_][\w.-]*", name):
+    if len(name) > MAX_LENGTH or not re.fullmatch(r"[^\W_][\w.-]*", name) or _FILLERS.search(name):
         raise HallError(
             "bad-name",
             f"a name is up to {MAX_LENGTH} letters, digits, _ . and -, and starts with a letter or digit, "
             f"which {quoted(name)} does not fit",
         )
-    if key_of(name).startswith(key_of(GUEST_PREFIX)):
+    if any(shape.startswith(GUEST_PREFIX) for shape in shapes_of(name)):
         raise HallError("bad-name", f"names that start with {GUEST_PREFIX} are kept for guests")
     return name

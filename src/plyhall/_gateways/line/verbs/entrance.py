@@ -1,16 +1,38 @@
-"""Logging in, and the verbs about the connection itself."""
+"""Logging in and out, passwords and tokens, and the verbs about the connection itself."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
 
 from plyhall._errors import quoted
-from plyhall._gateways.line.vocabulary import OPTIONS, switch, verb
-from plyhall._protocol import Line, ProtocolError
+from plyhall._gateways.line.vocabulary import OPTIONS, notice, switch, verb
+from plyhall._hall.services.moderation import Expelled
+from plyhall._hall.visitor import Visitor
+from plyhall._protocol import Line, ProtocolError, error_line
 from plyhall._protocol.lines import as_text
 
 if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
+
+
+class _Key(NamedTuple):
+    """What a connection came in with."""
+
+    token: str
+    label: str | None = None
+    knew_password: bool = False
+
+
+_keys: WeakKeyDictionary[Visitor, _Key] = WeakKeyDictionary()
+
+
+def check_owner(session: LineSession) -> None:
+    """Refuse guests and bot tokens: a token that leaks from a bot's machine must not give away the account."""
+    if session.account.is_guest:
+        raise ProtocolError("not-allowed", "guests cannot do that: register first")
+    if session in _keys and _keys[session].label:
+        raise ProtocolError("not-allowed", "a bot token cannot do that: log in with the password")
 
 
 @verb("register", "login", "guest", "resume", needs_login=False)
@@ -20,14 +42,85 @@ async def log_in(session: LineSession, line: Line) -> None:
     accounts = session.hall.accounts
     if line.verb == "resume":
         (token,) = line.arguments("TOKEN")
-        session.log_in(await accounts.resume(token), token)
-        return
-    if line.verb == "guest":
+        account, label = await accounts.resume_labelled(token)
+        key = _Key(token, label)
+    elif line.verb == "guest":
         account = await accounts.new_guest()
+        key = _Key(accounts.issue_token(account))
     else:
         enter = accounts.register if line.verb == "register" else accounts.log_in
         account = await enter(*line.arguments("NAME PASSWORD…"))
-    session.log_in(account, accounts.issue_token(account))
+        key = _Key(accounts.issue_token(account), knew_password=True)
+    _keys[session] = key
+    session.log_in(account, key.token)
+
+
+@notice(Expelled)
+def expelled(session: LineSession, news: Expelled) -> None:
+    session.wire.send(error_line(news.code, news.text) + "\n")
+    session.disconnected()  # lines that have already arrived are dropped
+    session.wire.close()
+
+
+def _expel_others(session: LineSession, text: str, *, token: str | None = None, label: str | None = None) -> None:
+    """Close the account's other connections: all, or those that came in with this token or label."""
+    for other in list(session.hall.presence.visitors(session.account.name)):
+        key = _keys.get(other, _Key(""))
+        if other is not session and token in (None, key.token) and label in (None, key.label):
+            session.hall.store.after(other.notify, Expelled("logged-out", text))
+
+
+@verb("logout")
+def log_out(session: LineSession, line: Line) -> None:
+    key = _keys.get(session)
+    if key is None:
+        raise ProtocolError("not-allowed", "this connection came in with a cookie: log out on the page")
+    if not key.label:  # a bot token lasts until its owner revokes it
+        session.hall.accounts.tokens.revoke(key.token)
+        _expel_others(session, "you have logged out", token=key.token)
+    session.answer("ok logout")
+    session.hall.store.after(session.wire.close)
+
+
+@verb("password")
+async def change_password(session: LineSession, line: Line) -> None:
+    check_owner(session)
+    accounts, key = session.hall.accounts, _keys.get(session)
+    if not (key and key.knew_password):
+        raise ProtocolError("not-allowed", "to change the password, log in with the old one")
+    accounts.set_password(session.account.name, await accounts.hashed(*line.arguments("NEW…")), keep_token=key.token)
+    _expel_others(session, "your password has been changed")
+    session.answer("ok password")
+
+
+@verb("token")
+async def bot_token(session: LineSession, line: Line) -> None:
+    check_owner(session)
+    tokens, name = session.hall.accounts.tokens, session.account.name
+    action, label = line.arguments("new|revoke LABEL")
+    if action == "new":
+        session.answer(f"token {label} token={await tokens.issue_for_bot(name, label)}")
+    elif action != "revoke":
+        raise ProtocolError("syntax", "expected: token new|revoke LABEL")
+    elif label not in await tokens.labels(name):
+        raise ProtocolError("bad-label", f"you have no token labelled {quoted(label)}")
+    else:
+        tokens.revoke_label(name, label)
+        _expel_others(session, "this token has been revoked", label=label)
+        session.answer("ok token")
+
+
+@verb("tokens")
+async def bot_tokens(session: LineSession, line: Line) -> None:
+    check_owner(session)
+    labels = await session.hall.accounts.tokens.labels(session.account.name)
+    session.answer("\n".join([*(f"token {label} created={made:.0f}" for label, made in labels.items()), "ok tokens"]))
+
+
+@verb("bot")
+def bot(session: LineSession, line: Line) -> None:
+    session.hall.accounts.mark(session.account.name, "bot", switch(line.arguments("on|off")[0], "bot"))
+    session.answer("ok bot")
 
 
 @verb("option", needs_login=False)

@@ -1,0 +1,51 @@
+"""Bot tokens, moderation, ratings and tournaments."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "club"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.add_column("tokens", sa.Column("label", sa.Text))
+    op.create_table(
+        "account_marks", sa.Column("name", sa.Text, primary_key=True), sa.Column("mark", sa.Text, primary_key=True)
+    )
+    op.create_table("closed_doors", sa.Column("door", sa.Text, primary_key=True))
+    op.create_table(
+        "admin_orders",
+        sa.Column("id", sa.Text, primary_key=True),
+        sa.Column("expires", sa.Double, nullable=False),
+        sa.Column("request", sa.JSON, nullable=False),
+        sa.Column("answer", sa.JSON),
+    )
+    op.create_table(
+        "ratings",
+        sa.Column("pool", sa.Text, primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("rating", sa.Double, nullable=False),
+        sa.Column("deviation", sa.Double, nullable=False),
+        sa.Column("played", sa.Double, nullable=False),
+        sa.Column("wins", sa.Integer, nullable=False),
+        sa.Column("draws", sa.Integer, nullable=False),
+        sa.Column("losses", sa.Integer, nullable=False),
+        sa.Column("margins", sa.Double, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "rating_changes",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("pool", sa.Text, primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True),
+        sa.Column("match", sa.BigInteger, nullable=False),
+        sa.Column("time", sa.Double, nullable=False),
+        sa.Column("opponent", sa.Text, nullable=False),
+        sa.Column("result", sa.Double, nullable=False),
+        sa.Column("old_rating", sa.Double, nullable=False),
+        sa.Column("old_deviation", sa.Double, nullable=False),
+        sa.Column("rating", sa.Double, nullable=False),
+        sa.Column("deviation", sa.Double, nullable=False),
+        sqlite_with_rowid=False,
+    )
+    op.create_index("rating_changes_by_match", "rating_changes", ["match"])

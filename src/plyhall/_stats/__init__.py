@@ -1,0 +1,1 @@
+"""Ratings, match statistics and pairings."""
