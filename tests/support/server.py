@@ -16,9 +16,12 @@ def fields(line):
 
 
 class Server:
-    def __init__(self, folder, *arguments):
+    def __init__(self, folder, *arguments, **options):
         self.folder = folder
-        self.arguments = arguments
+        # Tests make more accounts from one address than any club; those about limits name one.
+        is_about_limits = any(str(argument).startswith("--limit") for argument in arguments)
+        self.arguments = arguments if is_about_limits else (*arguments, "--no-rate-limits")
+        self.options = options
         self.ports = {"http": 0, "line": 0, "ggs": 0}
         self.peers = []
         self.start()
@@ -33,6 +36,7 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 text=True,
+                **self.options,
             )
         self.addresses = {}
         while "line" not in self.addresses:  # printed last

@@ -1,38 +1,52 @@
 """Puts the gateways on their ports, until a signal comes."""
 
 import asyncio
+import gc
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+import ssl
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-
-import uvicorn
 
 from plyhall import _platform
 from plyhall._errors import PlyhallError
 from plyhall._gateways.ggs.tcp import GgsConnection
+from plyhall._gateways.http import WebServer
 from plyhall._gateways.line.tcp import LineConnection
-from plyhall._gateways.web.app import create_app
-from plyhall._hall.hall import open_hall
+from plyhall._hall.hall import Hall, open_hall
+from plyhall._hall.limits import Limits
+from plyhall._hall.services.upkeep import ServerState
+from plyhall._hall.store import StoreError
+from plyhall._open_files import raise_file_limit
 
 _BACKLOG = 4096
-_MAX_FRAME = 1024 * 1024
+# Kept from connections, for the store, the workers, pages and refusals.
+_SPARE_FILES = 100
 
 
 @dataclass(frozen=True)
 class Settings:
     data: Path
+    db: str | None
     host: str
     http_port: int
     line_port: int
     ggs_port: int
+    limits: Limits
+    tls: ssl.SSLContext | None
+    proxies: str
 
 
-class _WebServer(uvicorn.Server):
-    @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield  # `serve` below handles them
+def load_tls(certificate: Path, key: Path | None) -> ssl.SSLContext:
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key)
+    except OSError as error:
+        raise PlyhallError(f"cannot load the TLS certificate {certificate} and its key: {error.strerror}") from None
+    return context
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -48,29 +62,53 @@ def _address(listener: socket.socket) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
+def _tune_interpreter() -> None:
+    # The writer's thread needs the GIL between statements, and every move waits for it.
+    sys.setswitchinterval(0.0005)
+    # A full collection stops every game for as long as it takes to walk them all, so make those rare.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000, 10, 1000)
+
+
+async def _drain(hall: Hall) -> None:
+    """Stop the clocks, let out all that has been taken in, and say goodbye."""
+    hall.tables.suspend()
+    if not hall.store.trouble:
+        await asyncio.wait([asyncio.create_task(hall.store.settled())], timeout=5)
+    hall.presence.interrupt(ServerState("stopping"))
+    hall.door.close_all()
+
+
 async def serve(settings: Settings, say: Callable[[str], None]) -> None:
-    async with open_hall(settings.data) as hall:
+    settings.limits.lower("connections", raise_file_limit() - _SPARE_FILES)
+    stopping = asyncio.Event()
+    _platform.on_shutdown(stopping.set)
+    async with open_hall(settings.data, url=settings.db, limits=settings.limits) as hall:
+        hall.store.on_trouble.append(lambda: stopping.set() if hall.store.trouble == "lost" else None)
         with ExitStack() as stack:
             ports = (settings.http_port, settings.line_port, settings.ggs_port)
             http, line, ggs = (stack.enter_context(_listen(settings.host, port)) for port in ports)
-            config = uvicorn.Config(
-                create_app(hall),
-                log_config=None,
-                access_log=False,
-                lifespan="off",
-                ws_max_size=_MAX_FRAME,
-                timeout_graceful_shutdown=2,
-            )
-            web = _WebServer(config)
-            _platform.on_shutdown(lambda: setattr(web, "should_exit", True))
-            say(f"data  {settings.data}")
-            say(f"web   http://{_address(http)}/")
-            say(f"ws    ws://{_address(http)}/ws")
-            say(f"ggs   {_address(ggs)}")
-            say(f"line  {_address(line)}")
-            loop = asyncio.get_running_loop()
-            lines = await loop.create_server(lambda: LineConnection(hall), sock=line, backlog=_BACKLOG)
-            stack.callback(lines.close)
-            ggs_clients = await loop.create_server(lambda: GgsConnection(hall), sock=ggs, backlog=_BACKLOG)
-            stack.callback(ggs_clients.close)
-            await web.serve([http])
+            secure = "s" * bool(settings.tls)
+            addresses = [
+                f"data  {hall.store.name}",
+                f"web   http{secure}://{_address(http)}/",
+                f"ws    ws{secure}://{_address(http)}/ws",
+                f"ggs   {_address(ggs)}",
+                f"line  {'tls://' * bool(secure)}{_address(line)}",
+            ]
+            listen = partial(asyncio.get_running_loop().create_server, backlog=_BACKLOG)
+            stack.callback((await listen(partial(LineConnection, hall), sock=line, ssl=settings.tls)).close)
+            stack.callback((await listen(partial(GgsConnection, hall), sock=ggs)).close)
+            web = WebServer(hall, settings.tls, settings.proxies)
+            # Uvicorn closes its socket when it is done, which is after the others.
+            serving = asyncio.create_task(web.serve([http.dup()]))
+            serving.add_done_callback(lambda _: stopping.set())
+            _tune_interpreter()
+            say("\n".join(addresses))
+            await stopping.wait()
+        await _drain(hall)
+        web.should_exit = True
+        await serving
+    if hall.store.trouble == "lost":
+        raise StoreError("the store has changed under this server, which has stopped")

@@ -10,24 +10,29 @@ from plyhall._discovery import modules_of
 from plyhall._errors import quoted
 from plyhall._hall import services
 from plyhall._hall.accounts import Account, Accounts
+from plyhall._hall.door import Door
 from plyhall._hall.errors import HallError
 from plyhall._hall.house_players import house_players
+from plyhall._hall.limits import Limits
 from plyhall._hall.lobby import Lobby, Offered
 from plyhall._hall.presence import Presence
 from plyhall._hall.service import Service
 from plyhall._hall.store import Store
 from plyhall._hall.tables import Tables
+from plyhall._hall.timekeeping import timekeeper
 from plyhall._hall.visitor import Visitor
 
 _S = TypeVar("_S", bound=Service)
 
 
 class Hall:
-    def __init__(self, store: Store, rng: Random) -> None:
+    def __init__(self, store: Store, rng: Random, limits: Limits) -> None:
         self.store = store
+        self.limits = limits
+        self.door = Door(limits)
         self.accounts = Accounts(store)
         self.presence = Presence(store)
-        self.tables = Tables(store, self.presence)
+        self.tables = Tables(store, self.presence, limits)
         self.lobby = Lobby(self.presence, self.tables, rng)
         self.rng = rng
         kinds: list[type[Service]] = [module.SERVICE for module in modules_of(services).values()]
@@ -62,15 +67,18 @@ class Hall:
 
 
 @asynccontextmanager
-async def open_hall(folder: Path, rng: Random | None = None) -> AsyncIterator[Hall]:
+async def open_hall(
+    folder: Path, rng: Random | None = None, *, url: str | None = None, limits: Limits | None = None
+) -> AsyncIterator[Hall]:
     """The hall stored in `folder`, with its unfinished matches set up and the built-in players logged in."""
     rng = rng or Random()
-    hall = Hall(Store(folder), rng)
+    hall = Hall(Store(folder, url), rng, limits or Limits())
     try:
         await hall.tables.restore()
         for service in hall.services.values():
             await service.start()
-        with house_players(hall.lobby, rng) as players:
+        hall.tables.finish_the_decided()
+        with timekeeper.beating(), house_players(hall.lobby, rng) as players:
             for player in players:
                 hall.enter(player)
             yield hall

@@ -34,6 +34,10 @@ class Presence:
     def visitors(self, name: str) -> Collection[Visitor]:
         return self._visitors.get(name, ())
 
+    def interrupt(self, notice: Notice) -> None:
+        """Tell everyone at once, ahead of whatever waits for the disk."""
+        _deliver([visitor for visitors in self._visitors.values() for visitor in visitors], notice)
+
     def notify(self, names: Iterable[str], notice: Notice) -> None:
         """Tell these accounts' present visitors, once all that led to the notice is on disk."""
         self._store.after(_deliver, [visitor for name in names for visitor in self.visitors(name)], notice)

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import asyncio
-import time
 from collections.abc import Callable
 from decimal import Decimal
 
+from plyhall._games import IllegalMove
 from plyhall._hall.errors import HallError
+from plyhall._hall.gallery import CROWD, Gallery
+from plyhall._hall.limits import Limits
 from plyhall._hall.store import Store
+from plyhall._hall.timekeeping import now as now
 from plyhall._hall.visitor import Visitor
 from plyhall._notation import Move
 from plyhall._referee import Match
 from plyhall._referee.events import Event, seen_by
+from plyhall._referee.log import parse_entry
 
-
-def now() -> int:
-    return time.monotonic_ns() // 1_000_000
+# Longer than any move of one or two spaces with its usual messages.
+_SHORT_MOVE = 64
 
 
 class Table:
@@ -25,7 +28,10 @@ class Table:
         "_alarm",
         "_alarm_at",
         "_audience",
+        "_gallery",
         "_holds",
+        "_is_announced",
+        "_limits",
         "_on_finish",
         "_store",
         "_stored",
@@ -36,15 +42,25 @@ class Table:
     )
 
     def __init__(
-        self, id: int, match: Match, rated: bool, started: float, store: Store, on_finish: Callable[[Table], None]
+        self,
+        id: int,
+        match: Match,
+        rated: bool,
+        started: float,
+        store: Store,
+        limits: Limits,
+        on_finish: Callable[[Table], None],
     ) -> None:
         self.id = id
         self.match = match
         self.rated = rated
         self.started = started
         self._store = store
+        self._limits = limits
         self._on_finish = on_finish
+        self._gallery: Gallery | None = None
         self._stored = len(match.log)
+        self._is_announced = False  # all that is in the log
         # Replaced, never changed, so that each announcement keeps the audience of its own moment.
         self._audience: dict[Visitor, int | None] = {}
         self._absent: frozenset[str] = frozenset()  # the players that the clocks wait for
@@ -73,7 +89,8 @@ class Table:
         self._audience = {**self._audience, visitor: self.players.index(name) if name in self.players else None}
 
     def dismiss(self, visitor: Visitor) -> None:
-        self._audience = {each: viewer for each, viewer in self._audience.items() if each is not visitor}
+        self._audience = self._audience.copy()
+        self._audience.pop(visitor, None)
 
     @property
     def watchers(self) -> list[Visitor]:
@@ -81,12 +98,27 @@ class Table:
 
     def move(self, player: int, board: int, ply: int, move: Move, spent: int | None = None) -> None:
         """Raises IllegalMove. `spent` replaces the measured time."""
-        self.publish(self.match.move(player, board, ply, move, now(), spent))
+        match, limits = self.match, self._limits
+        if len(str(move)) > _SHORT_MOVE and (move.messages or not match.game.has_rules):
+            # Or one player could swell the match until nobody can come back to it.
+            earlier = sum(len(line) for line in match.log if parse_entry(line).player == player)
+            limits.check("game-bytes", earlier + len(str(move)))
+        try:
+            events = match.move(player, board, ply, move, now(), spent)
+        except IllegalMove:
+            limits.spend("refused-moves", self.players[player])
+            raise
+        if len(match.log) >= limits["game-plies"] and not match.result:
+            events = match.end_if_too_long(events, limits["game-plies"], now())
+        self.publish(events)
 
     def resign(self, player: int) -> None:
         self.publish(self.match.forfeit(player, now()))
 
     def propose(self, player: int, kind: str, value: Decimal | None = None) -> None:
+        self._limits.spend("proposals", self.players[player])
+        if len(self.match.log) > 2 * self._limits["game-plies"]:
+            raise HallError("limit", "this match has had too many proposals")
         self.publish(self.match.propose(player, kind, value, now()))
 
     def reject(self, player: int) -> None:
@@ -105,6 +137,12 @@ class Table:
         self.match.pause(now())
         self.publish([])
 
+    def note_time(self, at_least: int) -> None:
+        """Store the time used on a long think, so that a crash does not give it back."""
+        if any(board.timers[player].spent(now()) >= at_least for board, player in self.match.due()):
+            self.match.pause(now())
+            self.publish([])
+
     def release(self, reason: str) -> None:
         self._holds -= {reason}
         self.publish([])
@@ -115,7 +153,7 @@ class Table:
         if self._stored < len(log):
             for number in range(self._stored, len(log)):
                 self._store.append(self.id, number, log[number])
-            self._stored = len(log)
+            self._stored, self._is_announced = len(log), False
             if self.match.result:
                 if self._alarm:
                     self._alarm.cancel()
@@ -126,11 +164,17 @@ class Table:
         self._store.after(self._deliver, events, audience, self._stored)
 
     def _deliver(self, events: list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
+        if len(audience) > CROWD or (self._gallery and self._gallery.waiting):
+            self._gallery = self._gallery or Gallery(lambda watcher, seen: watcher.tell(self, seen))
+            if seen := seen_by(None, events):
+                self._gallery.add([visitor for visitor, viewer in audience.items() if viewer is None], seen)
+            audience = {visitor: viewer for visitor, viewer in audience.items() if viewer is not None}
         for visitor, viewer in audience.items():
             if seen := seen_by(viewer, events):
                 visitor.tell(self, seen)
         # A clock runs only once its player can have heard that it is their turn.
         if stored == self._stored:
+            self._is_announced = True
             self._run_clocks()
 
     def _run_clocks(self) -> None:
@@ -147,4 +191,7 @@ class Table:
 
     def _ring(self) -> None:
         self._alarm = None
-        self.publish(self.match.check_flags(now()))
+        if events := self.match.check_flags(now()):
+            self.publish(events)
+        elif self._is_announced:
+            self._run_clocks()

@@ -8,27 +8,35 @@ from functools import partial
 
 from plyhall._hall import archive
 from plyhall._hall.errors import HallError
+from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
 from plyhall._hall.store import Store
 from plyhall._hall.table import Table
+from plyhall._hall.timekeeping import now
 from plyhall._hall.visitor import Visitor
 from plyhall._referee import Match, Setup
 
 _log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 60.0
-"""How long the clocks wait for the players after a restart."""
+"""After a restart the clocks wait until no player has come back for this long."""
+_LONGEST_GRACE_SECONDS = 900.0
 
 
 class Tables:
-    def __init__(self, store: Store, presence: Presence) -> None:
+    def __init__(self, store: Store, presence: Presence, limits: Limits) -> None:
         self._store = store
+        self._limits = limits
         self._presence = presence
         self._last_id = 0
         self._tables: dict[int, Table] = {}
         self._by_player: dict[str, dict[int, Table]] = {}
         self._watched: dict[Visitor, set[int]] = {}
         self._grace: asyncio.TimerHandle | None = None
+        self._awaited: set[str] = set()  # who has not been back since the restart
+        self._last_return = 0
+        self.set_aside: set[int] = set()
+        """The stored matches that do not replay. They stay as they are, for a later release or an operator."""
         self.on_start: list[Callable[[Table], None]] = []
         """Called before a new match is announced; what they write is committed with it."""
         self.on_finish: list[Callable[[Table], None]] = []
@@ -40,13 +48,28 @@ class Tables:
         for stored in await self._store.read(lambda connection: list(archive.unfinished(connection))):
             try:
                 match = stored.replay()
-            except Exception:
-                _log.exception("match %d does not replay, and is set aside", stored.id)
+            except Exception as error:
+                _log.error("match %d does not replay, and is set aside: %r", stored.id, error)
+                self.set_aside.add(stored.id)
                 continue
-            self._add(stored.id, match, stored.rated, stored.started).wait_for(frozenset(match.setup.players))
-        self._grace = asyncio.get_running_loop().call_later(GRACE_SECONDS, self._end_grace, list(self))
+            table = self._add(stored.id, match, stored.rated, stored.started)
+            table.wait_for(frozenset(table.players))
+            self._awaited.update(table.players)
+        self._last_return = now()
+        self._end_grace(list(self), now())
 
-    def _end_grace(self, tables: list[Table]) -> None:
+    def finish_the_decided(self) -> None:
+        """Close any restored match whose log has its end, though its result was never stored."""
+        for table in self:
+            if table.match.result:
+                self._finish(table)
+
+    def _end_grace(self, tables: list[Table], began: int) -> None:
+        left = min(self._last_return / 1000 + GRACE_SECONDS, began / 1000 + _LONGEST_GRACE_SECONDS) - now() / 1000
+        if left > 0:
+            self._grace = asyncio.get_running_loop().call_later(left, self._end_grace, tables, began)
+            return
+        self._awaited.clear()
         for table in tables:
             table.wait_for(frozenset())
 
@@ -60,6 +83,9 @@ class Tables:
     def __iter__(self) -> Iterator[Table]:
         return iter(list(self._tables.values()))
 
+    def __len__(self) -> int:
+        return len(self._tables)
+
     def get(self, id: int) -> Table | None:
         return self._tables.get(id)
 
@@ -70,12 +96,14 @@ class Tables:
         """A match in progress, or a finished one from the archive."""
         if table := self.get(id):
             return table
+        if id in self.set_aside:
+            raise HallError("no-such-match", f"match {id} could not be restored, and is set aside")
         await self._store.settled()
         stored = await self._store.read(partial(archive.finished, id=id))
         if not stored:
             raise HallError("no-such-match", f"there is no match {id}")
         match = await asyncio.to_thread(stored.replay)
-        return Table(id, match, stored.rated, stored.started, self._store, self._finish)
+        return Table(id, match, stored.rated, stored.started, self._store, self._limits, self._finish)
 
     def open(self, setup: Setup, rated: bool) -> Table:
         self._last_id += 1
@@ -90,7 +118,7 @@ class Tables:
         return table
 
     def _add(self, id: int, match: Match, rated: bool, started: float) -> Table:
-        table = self._tables[id] = Table(id, match, rated, started, self._store, self._finish)
+        table = self._tables[id] = Table(id, match, rated, started, self._store, self._limits, self._finish)
         for name in table.players:
             self._by_player.setdefault(name, {})[id] = table
         return table
@@ -118,6 +146,9 @@ class Tables:
             table.dismiss(visitor)
 
     def greet(self, visitor: Visitor) -> None:
+        if visitor.account.name in self._awaited:
+            self._awaited.remove(visitor.account.name)
+            self._last_return = now()
         for table in self.of(visitor.account.name):
             table.admit(visitor)
 

@@ -161,6 +161,13 @@ class Match:
         self._check_playing(None)
         return self._enter(Entry("abort", 0, 0), now)
 
+    def end_if_too_long(self, events: list[Event], most_plies: int, now: int) -> list[Event]:
+        """A move's events, and a draw after them if a board has had that many moves."""
+        if all(len(board.plies) < most_plies for board in self.boards):
+            return events
+        told = [event for event in events if not isinstance(event, ev.Turn)]
+        return told + self._enter(Entry("draw", 0, 0, text="length"), now)
+
     def propose(self, player: int, kind: str, value: Decimal | None, now: int) -> list[Event]:
         """Propose one of `KINDS`, or agree to it. `value` is a score, or how many plies to undo."""
         self._check_playing(player)
@@ -229,6 +236,8 @@ class Match:
             case "reject":
                 self._proposals.standing.clear()
                 return [ev.Rejected(0, player)]
+            case "draw":
+                return self._end(dict.fromkeys(self.boards, scoring.drawn(self.game, entry.text)), now)
             case "abort":
                 return self._end(dict.fromkeys(self.boards, scoring.ABORTED), now)
         raise Refusal(f"unknown entry in the log: {entry}")
@@ -359,5 +368,5 @@ class Match:
         elif kind == "count":
             outcome = Outcome.by_margin(values[0], "agreed")
         else:
-            outcome = Outcome(None, None if self.game.stake is None else Decimal(0), "agreed")
+            outcome = scoring.drawn(self.game, "agreed")
         return events + self._end(dict.fromkeys(self.boards, outcome), now)

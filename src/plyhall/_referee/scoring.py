@@ -18,6 +18,10 @@ def played_out(game: Game, outcome: Outcome, komi: Decimal | None, overran_seat:
     return game._after_overtime(outcome, overran_seat, komi or Decimal(0))
 
 
+def drawn(game: Game, reason: str) -> Outcome:
+    return Outcome(None, None if game.stake is None else Decimal(0), reason)
+
+
 def forfeited(game: Game, winning_seat: int, komi: Decimal | None, reason: str) -> Outcome:
     if game.stake is None:
         return Outcome(winning_seat, None, reason)

@@ -1,24 +1,49 @@
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from plyhall._cli.store_options import Data, Db
+
+
+def _option(name: str, help: str, **more: Any) -> Any:
+    return typer.Option(f"--{name}", envvar="PLYHALL_" + name.upper().replace("-", "_"), help=help, **more)
+
+
+_port = partial(_option, min=0, max=65535)
+
 
 def command(
-    data: Annotated[Path | None, typer.Option(help="The data folder.  [default: your user data folder]")] = None,
-    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    http_port: Annotated[int, typer.Option(min=0, max=65535, help="For HTTP and WebSockets; 0 picks one.")] = 8000,
-    line_port: Annotated[int, typer.Option(min=0, max=65535, help="For the line protocol; 0 picks one.")] = 5100,
-    ggs_port: Annotated[int, typer.Option(min=0, max=65535, help="For GGS clients; 0 picks one.")] = 5000,
+    data: Data = None,
+    db: Db = None,
+    host: Annotated[str, _option("host", "The address to listen on.")] = "127.0.0.1",
+    http_port: Annotated[int, _port("http-port", "For the pages and WebSockets; 0 picks one.")] = 8000,
+    line_port: Annotated[int, _port("line-port", "For the line protocol.")] = 5100,
+    ggs_port: Annotated[int, _port("ggs-port", "For GGS clients.")] = 5000,
+    tls_cert: Annotated[
+        Path | None, _option("tls-cert", "A PEM certificate chain: the web and line ports use TLS.")
+    ] = None,
+    tls_key: Annotated[Path | None, _option("tls-key", "Its private key, if that is another file.")] = None,
+    proxies: Annotated[str, _option("proxies", "Reverse proxies whose X-Forwarded headers count.")] = "127.0.0.1,::1",
+    limit: Annotated[list[str] | None, _option("limit", "Change a limit; may be repeated.", metavar="NAME=N")] = None,
+    no_rate_limits: Annotated[bool, _option("no-rate-limits", "Lift the limits on each address and player.")] = False,
 ) -> None:
-    """Run the server, with the built-in opponents logged in."""
+    """Run the server, with the built-in opponents logged in.
+
+    Each flag can also be set in the environment: --http-port is PLYHALL_HTTP_PORT.
+    """
     import logging
 
     from plyhall import _platform
-    from plyhall._gateways.server import Settings, serve
+    from plyhall._gateways.server import Settings, load_tls, serve
+    from plyhall._hall.limits import Limits
     from plyhall._hall.store import default_folder
 
+    if tls_key and not tls_cert:
+        raise typer.BadParameter("--tls-key needs --tls-cert")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    settings = Settings(data or default_folder(), host, http_port, line_port, ggs_port)
+    limits = Limits(limit or (), rationed=not no_rate_limits)
+    tls = load_tls(tls_cert, tls_key) if tls_cert else None
+    settings = Settings(data or default_folder(), db, host, http_port, line_port, ggs_port, limits, tls, proxies)
     _platform.run(serve(settings, partial(print, flush=True)))

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import time
 from collections import deque
 from collections.abc import Coroutine
 from typing import Any, Protocol
@@ -11,6 +12,7 @@ from plyhall._errors import PlyhallError, quoted
 from plyhall._games import GameError
 from plyhall._gateways.line import verbs
 from plyhall._gateways.line.vocabulary import NOTICES, VERBS
+from plyhall._gateways.pacing import TURN_SECONDS, Pace
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
@@ -38,30 +40,55 @@ class Wire(Protocol):
     def close(self) -> None: ...
 
 
+class PacedWire(Wire, Protocol):
+    address: str
+    """The client's `address_key`."""
+    is_behind: bool
+    """The client has much left to read. The wire calls the session's `work` once that is over."""
+
+
 class LineSession(Visitor):
-    def __init__(self, hall: Hall, wire: Wire) -> None:
+    def __init__(self, hall: Hall, wire: PacedWire) -> None:
         self.hall = hall
         self.wire = wire
         self.options: set[str] = set()
         self.logged_in = False
-        self._splitter = LineSplitter()
+        self.address = wire.address
+        self._splitter = LineSplitter(hall.limits["line-bytes"])
+        self._pace = Pace(hall.limits.rationed)
         self._backlog: deque[str | ProtocolError] = deque()
         self._task: asyncio.Task[None] | None = None
         self._closed = False
+        self._login_timer = asyncio.get_running_loop().call_later(hall.limits["login-seconds"], self._send_away)
         wire.send(HELLO + "\n")
+
+    def _send_away(self) -> None:
+        # A login that the server itself keeps waiting is not the client's fault.
+        if self._task and not self._backlog:
+            self._login_timer = asyncio.get_running_loop().call_later(1, self._send_away)
+            return
+        self.wire.send(error_line("limit", str(self.hall.limits.refusal("login-seconds"))) + "\n")
+        self.wire.close()
 
     def receive(self, data: bytes) -> None:
         self._backlog += self._splitter.feed(data)
-        self._work()
+        self.work()
 
-    def _work(self) -> None:
-        while self._backlog and not self._task and not self._closed:
+    def work(self) -> None:
+        """Carry out the waiting lines, as far as this connection's turn goes."""
+        began = time.perf_counter()
+        pending = None
+        while self._backlog and not (pending or self._task or self._closed or self.wire.is_behind):
             try:
-                if pending := self._carry_out(self._backlog.popleft()):
-                    self.wire.hold(True)
-                    self._task = asyncio.create_task(self._wait_for(pending))
+                pending = self._carry_out(self._backlog.popleft())
             except Exception as error:
                 self._complain(error)
+            if self._backlog and time.perf_counter() - began > TURN_SECONDS:
+                pending = pending or asyncio.sleep(0)
+        rest = self._pace.rest_after(began)
+        if (pending or rest or self.hall.store.is_congested) and not self._task and not self._closed:
+            self.wire.hold(True)
+            self._task = asyncio.create_task(self._wait_for(pending, rest))
 
     def _carry_out(self, text: str | ProtocolError) -> Coroutine[Any, Any, None] | None:
         if isinstance(text, ProtocolError):
@@ -76,21 +103,33 @@ class LineSession(Visitor):
             raise ProtocolError("not-logged-in", "send login, register, guest or resume first")
         return verb.handle(self, line)
 
-    async def _wait_for(self, pending: Coroutine[Any, Any, None]) -> None:
-        try:
-            await pending
-        except Exception as error:
-            self._complain(error)
+    async def _wait_for(self, pending: Coroutine[Any, Any, None] | None, rest: float) -> None:
+        if pending:
+            began = time.perf_counter()
+            try:
+                await pending
+            except Exception as error:
+                self._complain(error)
+            rest = max(rest, self._pace.rest_after_waiting(began))
+        if rest:
+            await asyncio.sleep(rest)
+        if self.hall.store.is_congested:
+            await self.hall.store.settled()
         self._task = None
         if self._closed:
             self._leave()
         else:
             self.wire.hold(False)
-            self._work()
+            self.work()
 
     def _complain(self, error: Exception) -> None:
         if isinstance(error, ProtocolError | HallError):
-            self.answer(error_line(error.code, str(error)))
+            line = error_line(error.code, str(error))
+            # That the store is away cannot wait for the store.
+            if error.code == "unavailable":
+                self.wire.send(line + "\n")
+            else:
+                self.answer(line)
         elif isinstance(error, PlyhallError):
             self.answer(error_line(_CODES.get(type(error), "syntax"), str(error)))
         else:
@@ -103,12 +142,14 @@ class LineSession(Visitor):
 
     def log_in(self, account: Account, token: str) -> None:
         self.answer(f"welcome {account.name} token={token}")
+        self._login_timer.cancel()
         self.account, self.logged_in = account, True
         self.hall.enter(self)
 
     def disconnected(self) -> None:
         """A command under way is finished first, so that nothing is left half done."""
         self._closed = True
+        self._login_timer.cancel()
         if not self._task:
             self._leave()
 

@@ -1,17 +1,23 @@
 """The line protocol on a WebSocket: each text frame holds whole lines."""
 
 import asyncio
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from starlette.requests import HTTPConnection
 
 from plyhall._gateways.line.session import LineSession
-from plyhall._gateways.line.tcp import MAX_UNSENT
+from plyhall._gateways.stream import BEHIND, CATCH_UP_SECONDS, MAX_UNSENT
 from plyhall._gateways.web.cookies import account_of
-from plyhall._protocol import error_line
+from plyhall._hall.errors import HallError
+from plyhall._hall.hall import Hall
+from plyhall._hall.limits import address_key
+from plyhall._protocol import HELLO, error_line
 
 router = APIRouter()
+
+_HANG_UPS = (WebSocketDisconnect, RuntimeError, TimeoutError)
 
 
 def is_same_origin(request: HTTPConnection) -> bool:
@@ -22,7 +28,10 @@ def is_same_origin(request: HTTPConnection) -> bool:
 
 class _WebSocketWire:
     def __init__(self, socket: WebSocket) -> None:
+        self.address = address_key(socket.client.host) if socket.client else ""
+        self.is_behind = False
         self._socket = socket
+        self._is_held = False
         self._outbox: asyncio.Queue[str | None] = asyncio.Queue()
         self._unsent = 0
         self._reading = asyncio.Event()
@@ -33,21 +42,30 @@ class _WebSocketWire:
         self._unsent += len(text)
         if self._unsent > MAX_UNSENT:
             self._overflowed.set()
-        else:
-            self._outbox.put_nowait(text)
+            return
+        self._outbox.put_nowait(text)
+        if self._unsent > BEHIND:
+            self.is_behind = True
+            self._reading.clear()
 
     def hold(self, held: bool) -> None:
-        (self._reading.clear if held else self._reading.set)()
+        self._is_held = held
+        (self._reading.clear if held or self.is_behind else self._reading.set)()
 
     def close(self) -> None:
         self._outbox.put_nowait(None)
 
-    async def _write(self) -> None:
+    async def _write(self, session: LineSession) -> None:
         while (text := await self._outbox.get()) is not None:
-            # A line to a frame, which is what the simplest clients expect.
-            for line in text.removesuffix("\n").split("\n"):
-                await self._socket.send_text(line)
+            async with asyncio.timeout(CATCH_UP_SECONDS):
+                # A line to a frame, which is what the simplest clients expect.
+                for line in text.removesuffix("\n").split("\n"):
+                    await self._socket.send_text(line)
             self._unsent -= len(text)
+            if self.is_behind and not self._unsent:
+                self.is_behind = False
+                self.hold(self._is_held)
+                session.work()
         await self._socket.close()
 
     async def _read(self, session: LineSession) -> None:
@@ -57,9 +75,12 @@ class _WebSocketWire:
             else:
                 session.receive(text.encode() + b"\n")
             await self._reading.wait()
+            await asyncio.sleep(0)  # frames that are already here must not keep others waiting
 
     async def serve(self, session: LineSession) -> None:
-        tasks = [asyncio.create_task(job) for job in (self._read(session), self._write(), self._overflowed.wait())]
+        tasks = [
+            asyncio.create_task(job) for job in (self._read(session), self._write(session), self._overflowed.wait())
+        ]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -67,7 +88,7 @@ class _WebSocketWire:
             for task in tasks:
                 task.cancel()
             for outcome in await asyncio.gather(*tasks, return_exceptions=True):
-                if isinstance(outcome, Exception) and not isinstance(outcome, WebSocketDisconnect | RuntimeError):
+                if isinstance(outcome, Exception) and not isinstance(outcome, _HANG_UPS):
                     raise outcome
 
 
@@ -76,10 +97,20 @@ async def line_protocol(socket: WebSocket) -> None:
     if not is_same_origin(socket):
         await socket.close(1008)
         return
-    known = await account_of(socket)
-    await socket.accept()
+    hall: Hall = socket.app.state.hall
     wire = _WebSocketWire(socket)
-    session = LineSession(socket.app.state.hall, wire)
-    if known:
-        session.log_in(*known)
-    await wire.serve(session)
+    await socket.accept()
+    try:
+        hall.door.admit(wire, wire.address, wire.close)
+        known = await account_of(socket)
+        session = LineSession(hall, wire)
+        if known:
+            session.log_in(*known)
+        await wire.serve(session)
+    except HallError as error:
+        with suppress(*_HANG_UPS):
+            for line in (HELLO, error_line(error.code, str(error))):
+                await socket.send_text(line)
+            await socket.close(1013)  # try again later
+    finally:
+        hall.door.release(wire)

@@ -8,23 +8,60 @@ import platformdirs
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Engine, create_engine, event
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from plyhall import _platform
 from plyhall._errors import PlyhallError
 
+# Notice a dead connection in seconds, where the system would wait for minutes.
+_POSTGRES_TIMEOUTS = {
+    "connect_timeout": 5,
+    "keepalives_idle": 5,
+    "keepalives_interval": 2,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 15_000,
+}
+
 
 class StoreError(PlyhallError):
-    """The store cannot be opened."""
+    """The store cannot be opened, or can no longer be used."""
 
 
 def default_folder() -> Path:
     return platformdirs.user_data_path("plyhall", appauthor=False)
 
 
-def _sqlite_engine(path: Path) -> Engine:
-    engine = create_engine(URL.create("sqlite", database=str(path)), hide_parameters=True)
+def locate(folder: Path, url: str | None) -> URL:
+    """Where the store is: in the data folder, unless `--db` names another database."""
+    try:
+        place = make_url(url) if url else URL.create("sqlite", database=str(folder / "plyhall.db"))
+    except (ArgumentError, ValueError):
+        place = URL.create("")
+    if place.get_backend_name() in ("postgres", "postgresql"):
+        return place.set(drivername="postgresql+psycopg")
+    if place.get_backend_name() == "sqlite" and place.database not in (None, "", ":memory:"):
+        return place
+    # The text is not repeated, since it may hold a password.
+    raise StoreError("--db must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE")
+
+
+def sqlite_file(place: URL) -> Path | None:
+    return Path(str(place.database)) if place.get_backend_name() == "sqlite" else None
+
+
+def describe(place: URL) -> str:
+    """For messages: without the password, wherever in the URL it stands."""
+    return str(sqlite_file(place) or place.set(drivername="postgresql", query={}).render_as_string())
+
+
+def engine_for(place: URL) -> Engine:
+    if not sqlite_file(place):
+        try:
+            return create_engine(place, hide_parameters=True, connect_args=_POSTGRES_TIMEOUTS)
+        except ImportError:
+            raise StoreError("PostgreSQL needs the postgres extra: pip install '.[postgres]'") from None
+    engine = create_engine(place, hide_parameters=True)
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
@@ -40,31 +77,41 @@ def _sqlite_engine(path: Path) -> Engine:
     return engine
 
 
-def _migrate(engine: Engine) -> None:
-    config = Config()
-    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    with engine.begin() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, "heads")
-
-
-def open_database(folder: Path, resources: ExitStack) -> Engine:
-    """The database in `folder`, which is created if need be. It is locked until `resources` closes."""
+def lock_file(place: URL, resources: ExitStack) -> None:
+    """Keep other servers from an SQLite store until `resources` closes."""
+    file = sqlite_file(place)
+    if file is None:
+        return
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = resources.enter_context((folder / "plyhall.lock").open("ab"))
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = resources.enter_context(file.with_suffix(".lock").open("ab"))
     except OSError as error:
-        raise StoreError(f"cannot use the data folder {folder}: {error.strerror}") from None
+        raise StoreError(f"cannot use the data folder {file.parent}: {error.strerror}") from None
     try:
         _platform.lock(lock)
     except OSError:
-        raise StoreError(f"another server is using the data folder {folder}") from None
-    engine = _sqlite_engine(folder / "plyhall.db")
-    resources.callback(engine.dispose)
+        raise in_use(place) from None
+
+
+def in_use(place: URL) -> StoreError:
+    return StoreError(f"another server is using the store {describe(place)}")
+
+
+def unopenable(place: URL, error: DBAPIError) -> StoreError:
+    return StoreError(f"cannot open the store {describe(place)}: {' '.join(str(error.orig).split())}")
+
+
+def alembic_config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
+    return config
+
+
+def migrate(connection: Connection) -> None:
+    config = alembic_config()
+    config.attributes["connection"] = connection
     try:
-        _migrate(engine)
+        command.upgrade(config, "heads")
     except CommandError:
-        raise StoreError(f"the store in {folder} was written by a later release of Plyhall") from None
-    except DBAPIError as error:
-        raise StoreError(f"cannot open the store in {folder}: {error.orig}") from None
-    return engine
+        place = describe(connection.engine.url)
+        raise StoreError(f"the store {place} was written by a later release of Plyhall") from None

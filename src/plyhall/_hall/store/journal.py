@@ -7,28 +7,28 @@ once everything written before it has been committed.
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
-from plyhall._hall.store.database import open_database
+from plyhall._hall.errors import HallError
+from plyhall._hall.store.database import StoreError, describe, engine_for, locate, lock_file, unopenable
+from plyhall._hall.store.writer import OUTAGES, Change, Contested, Writer
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
 
-_RETRY_SECONDS = 1.0
-# One statement for the whole batch: with one for each row, the writer would queue for the GIL each time.
-_INSERT_ENTRIES = (
-    "INSERT INTO entries SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), "
-    "json_extract(value, '$[2]') FROM json_each(?)"
-)
+_READERS = 2
+_RETRY_SECONDS = 0.5
+_SLOW_SECONDS = 0.5
+_CLOSING_SECONDS = 10
+_CONGESTED_FROM = 100_000
 
 
 class _Batch:
@@ -36,20 +36,40 @@ class _Batch:
 
     def __init__(self) -> None:
         self.entries: list[tuple[int, int, str]] = []
-        self.changes: list[Callable[[Connection], object]] = []
+        self.changes: list[Change] = []
         self.callbacks: list[tuple[Callable[..., object], tuple[Any, ...]]] = []
 
 
 class Store:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, url: str | None = None) -> None:
+        """The store in `folder`, or at `url`. Raises StoreError, also if another server has it."""
+        place = locate(folder, url)
+        self.name = describe(place)
         with ExitStack() as resources:
-            self._engine = open_database(folder, resources)
-            self._writer = resources.enter_context(ThreadPoolExecutor(1, "store-writer"))
-            self._readers = resources.enter_context(ThreadPoolExecutor(2, "store-reader"))
+            lock_file(place, resources)
+            self._engine = engine_for(place)
+            resources.callback(self._engine.dispose)
+            try:
+                self.writer = Writer(self._engine)
+                resources.callback(self.writer.close)
+                # Opened now, so that running out of file descriptors later cannot keep players out.
+                with ExitStack() as readers:
+                    for _ in range(_READERS):
+                        readers.enter_context(self._engine.connect()).exec_driver_sql("SELECT 1 FROM commits")
+            except DBAPIError as error:
+                raise unopenable(place, error) from None
+            self._writing = resources.enter_context(ThreadPoolExecutor(1, "store-writer"))
+            self._reading = resources.enter_context(ThreadPoolExecutor(_READERS, "store-reader"))
             self._resources = resources.pop_all()
         self._open: _Batch | None = None  # still gathering
         self._last: _Batch | None = None  # the newest that has not been announced
         self._flusher: asyncio.Task[None] | None = None
+        self.commits = 0
+        self.entries = 0
+        self.trouble = ""
+        """`slow` or `failing` while commits are held up, and `lost` if they can never go on."""
+        self.on_trouble: list[Callable[[], object]] = []
+        """Called when `trouble` changes."""
 
     def _batch(self) -> _Batch:
         if self._open is None:
@@ -61,7 +81,7 @@ class Store:
         """Add a line to the log of a match in progress."""
         (self._open or self._batch()).entries.append((match, number, line))
 
-    def write(self, change: Callable[[Connection], object]) -> None:
+    def write(self, change: Change) -> None:
         """Run `change` on the writer's thread, in the next commit. It may be run again if that fails."""
         self._batch().changes.append(change)
 
@@ -70,6 +90,16 @@ class Store:
             callback(*arguments)
         else:
             self._last.callbacks.append((callback, arguments))
+
+    @property
+    def is_congested(self) -> bool:
+        """So much waits for the disk that no more commands should be taken."""
+        return self._last is not None and len(self._last.callbacks) > _CONGESTED_FROM
+
+    def probe(self) -> None:
+        """Find out whether a remote database is still there, with an empty commit."""
+        if self.writer.is_remote:
+            self._batch()
 
     async def settled(self) -> None:
         """Wait until everything written so far is on disk."""
@@ -81,34 +111,63 @@ class Store:
         """Run `query` off the event loop. It sees what has been committed."""
 
         def run() -> _T:
+            # The first try may only find out that a pooled connection died in an outage that is over.
+            with suppress(*OUTAGES), self._engine.connect() as connection:
+                return query(connection)
             with self._engine.connect() as connection:
                 return query(connection)
 
-        return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._reading, run)
+        except OUTAGES as error:
+            _log.error("cannot read the store: %s", error.orig)
+            self.probe()
+            raise HallError("unavailable", "the server cannot reach its store; try again soon") from None
 
     async def close(self) -> None:
-        while self._flusher:
-            await asyncio.shield(self._flusher)
+        """Commit what is left. If that cannot be done, nobody was told of it either."""
+        if flusher := self._flusher:
+            await asyncio.wait([flusher], timeout=_CLOSING_SECONDS)
+            flusher.cancel()
         self._resources.close()
 
-    def _commit(self, batch: _Batch) -> None:
-        with self._engine.begin() as connection:
-            if batch.entries:
-                connection.exec_driver_sql(_INSERT_ENTRIES, (json.dumps(batch.entries),))
-            for change in batch.changes:
-                change(connection)
+    def _set_trouble(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            for callback in self.on_trouble:
+                callback()
+
+    async def _commit(self, batch: _Batch) -> None:
+        loop = asyncio.get_running_loop()
+        watchdog = loop.call_later(_SLOW_SECONDS, self._set_trouble, "slow")
+        while True:
+            try:
+                await loop.run_in_executor(
+                    self._writing, self.writer.commit, self.commits + 1, batch.entries, batch.changes
+                )
+                return
+            except (DBAPIError, Contested) as error:
+                if self.trouble != "failing":
+                    _log.error("cannot write to the store, so the clocks stop: %s", getattr(error, "orig", error))
+                self._set_trouble("failing")
+            finally:
+                watchdog.cancel()
+            await asyncio.sleep(_RETRY_SECONDS)
 
     async def _flush(self) -> None:
-        loop = asyncio.get_running_loop()
         while batch := self._open:
             self._open = None
-            while True:
-                try:
-                    await loop.run_in_executor(self._writer, self._commit, batch)
-                    break
-                except DBAPIError as error:
-                    _log.error("cannot write to the store, and will try again: %s", error.orig)
-                    await asyncio.sleep(_RETRY_SECONDS)
+            try:
+                await self._commit(batch)
+            except StoreError as error:
+                _log.critical("%s", error)
+                self._set_trouble("lost")
+                return
+            self.commits += 1
+            self.entries += len(batch.entries)
+            if self.trouble == "failing":
+                _log.warning("the store works again")
+            self._set_trouble("")
             # A callback may add to this list, and what it adds is run too.
             for callback, arguments in batch.callbacks:
                 try:

@@ -1,0 +1,102 @@
+"""What the gateways on plain sockets share: their limits, and what becomes of a client that does not read."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from typing import cast
+
+from plyhall._hall.errors import HallError
+from plyhall._hall.hall import Hall
+from plyhall._hall.limits import address_key
+
+BEHIND = 256 * 1024
+"""With this much unsent, a client's commands wait until it has caught up."""
+MAX_UNSENT = 32 * 1024 * 1024
+CATCH_UP_SECONDS = 60
+
+
+class StreamConnection(asyncio.Protocol, ABC):
+    def __init__(self, hall: Hall) -> None:
+        self.hall = hall
+        self.address = ""
+        self.is_behind = False
+        self._is_held = False
+        self._is_admitted = False
+        self._patience: asyncio.TimerHandle | None = None
+
+    @abstractmethod
+    def opened(self) -> None:
+        """The connection has been let in."""
+
+    @abstractmethod
+    def closed(self) -> None:
+        """A connection that was let in has gone."""
+
+    @abstractmethod
+    def refuse(self, error: HallError) -> None:
+        """Say why the connection is about to be closed."""
+
+    def caught_up(self) -> None:
+        """The client has read what it was behind with."""
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._transport.set_write_buffer_limits(BEHIND)
+        peer = transport.get_extra_info("peername")
+        self.address = address_key(peer[0]) if isinstance(peer, tuple) else ""
+        try:
+            self.hall.door.admit(self, self.address, self.close)
+        except HallError as error:
+            self.refuse(error)
+            self.close()
+            return
+        self._is_admitted = True
+        self.opened()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._patience:
+            self._patience.cancel()
+        if self._is_admitted:
+            self.hall.door.release(self)
+            self.closed()
+
+    def eof_received(self) -> bool:
+        if self._transport.get_extra_info("sslcontext"):
+            return False  # TLS has no half-closed connections
+        # A script may send its lines and close its side; it still gets the answers.
+        self.hall.store.after(self.close)
+        return True
+
+    def pause_writing(self) -> None:
+        self.is_behind = True
+        self._drop_later()
+        self.hold(self._is_held)
+
+    def resume_writing(self) -> None:
+        self.is_behind = False
+        if self._patience and not self._transport.is_closing():
+            self._patience.cancel()
+            self._patience = None
+        self.hold(self._is_held)
+        asyncio.get_running_loop().call_soon(self.caught_up)
+
+    def _drop_later(self) -> None:
+        self._patience = self._patience or asyncio.get_running_loop().call_later(
+            CATCH_UP_SECONDS, self._transport.abort
+        )
+
+    def send(self, text: str) -> None:
+        transport = self._transport
+        if not transport.is_closing():
+            transport.write(text.encode())
+            if self.is_behind and transport.get_write_buffer_size() > MAX_UNSENT:
+                transport.abort()
+
+    def hold(self, held: bool) -> None:
+        self._is_held = held
+        if not self._transport.is_closing():
+            (self._transport.pause_reading if held or self.is_behind else self._transport.resume_reading)()
+
+    def close(self) -> None:
+        if not self._transport.is_closing():
+            self._drop_later()
+            self._transport.close()

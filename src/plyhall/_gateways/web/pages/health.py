@@ -1,0 +1,46 @@
+"""What monitoring asks for."""
+
+from collections.abc import Iterator
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
+from prometheus_client.registry import Collector
+
+from plyhall._hall.hall import Hall
+
+router = APIRouter(include_in_schema=False)
+
+
+class _HallCollector(Collector):
+    """Reads the hall's own counts when asked, so that a move costs nothing here."""
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+
+    def collect(self) -> Iterator[Metric]:
+        hall, store = self._hall, self._hall.store
+        yield GaugeMetricFamily("plyhall_connections", "Open connections.", len(hall.door))
+        yield GaugeMetricFamily("plyhall_players", "Accounts logged in.", len(hall.presence.names()))
+        yield GaugeMetricFamily("plyhall_matches", "Matches in progress.", len(hall.tables))
+        yield GaugeMetricFamily("plyhall_matches_set_aside", "Matches that do not replay.", len(hall.tables.set_aside))
+        yield GaugeMetricFamily("plyhall_store_up", "1 while commits go through in time.", not store.trouble)
+        yield CounterMetricFamily("plyhall_commits", "Group commits.", store.commits)
+        yield CounterMetricFamily("plyhall_entries", "Moves and other log entries stored.", store.entries)
+        yield CounterMetricFamily("plyhall_dropped_changes", "Faulty writes.", store.writer.dropped_changes)
+
+
+@router.get("/healthz")
+async def health(request: Request) -> Response:
+    hall: Hall = request.app.state.hall
+    report = {"store": hall.store.trouble or "ok", "set_aside": sorted(hall.tables.set_aside)}
+    return JSONResponse(report, 200 if hall.store.trouble in ("", "slow") else 503)
+
+
+@router.get("/metrics")
+async def metrics(request: Request) -> Response:
+    registry = CollectorRegistry()
+    registry.register(_HallCollector(request.app.state.hall))
+    ProcessCollector(registry=registry)
+    return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)

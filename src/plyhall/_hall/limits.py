@@ -1,0 +1,107 @@
+"""How much one address or account may ask of the server. The defaults let a club of 30 share one address."""
+
+import ipaddress
+import time
+from collections import OrderedDict
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from plyhall._errors import PlyhallError, quoted
+from plyhall._hall.errors import HallError
+
+_PERIODS = {"minute": 60, "hour": 3600}
+# Beyond this many spenders the oldest are forgotten, so that a flood of new addresses cannot fill the memory.
+_MOST_REMEMBERED = 100_000
+
+
+class Limit(NamedTuple):
+    default: int
+    what: str
+    period: str = ""  # for a rate
+    is_ration: bool = True  # a share of the server, which --no-rate-limits lifts; otherwise a size
+
+
+LIMITS = {
+    "line-bytes": Limit(65_536, "bytes in a line", is_ration=False),
+    "upload-bytes": Limit(2_000_000, "bytes in an upload", is_ration=False),
+    "game-plies": Limit(10_000, "moves in a game", is_ration=False),
+    "game-bytes": Limit(250_000, "bytes of moves from one player in a match", is_ration=False),
+    "free-spaces": Limit(1_000_000, "spaces on a board without rules", is_ration=False),
+    "connections": Limit(20_000, "connections to this server", is_ration=False),
+    "login-seconds": Limit(120, "seconds to log in", is_ration=False),
+    "address-connections": Limit(300, "connections from one address"),
+    "logins": Limit(90, "logins with a password from one address", "minute"),
+    "registrations": Limit(60, "registrations from one address", "hour"),
+    "guests": Limit(300, "new guests from one address", "hour"),
+    "uploads": Limit(120, "uploads from one address", "minute"),
+    "web-requests": Limit(6000, "web requests from one address", "minute"),
+    "offers": Limit(120, "offers from one player", "minute"),
+    "open-offers": Limit(20, "open offers of one player"),
+    "matches": Limit(100, "matches of one player at once"),
+    "bot-games": Limit(8, "games of one player against the built-in opponents at once"),
+    "all-bot-games": Limit(300, "games against the built-in opponents on this server at once"),
+    "chat": Limit(60, "chat lines from one player", "minute"),
+    "proposals": Limit(60, "proposals from one player", "minute"),
+    "refused-moves": Limit(300, "refused moves from one player", "minute"),
+    "tournaments": Limit(10, "new tournaments from one player", "hour"),
+}
+
+
+@lru_cache(maxsize=4096)
+def address_key(host: str) -> str:
+    """What counts as one address. An IPv6 subscriber has a whole /64."""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.ip_network((int(address), 64), strict=False))
+    return host
+
+
+class Limits:
+    def __init__(self, settings: Iterable[str] = (), rationed: bool = True) -> None:
+        """`settings` are `NAME=NUMBER`."""
+        self.rationed = rationed
+        self._values = {name: limit.default for name, limit in LIMITS.items()}
+        # For each (limit, spender), the moment by which all that it has spent has been earned back.
+        self._paid_until: OrderedDict[tuple[str, str], float] = OrderedDict()
+        for setting in settings:
+            name, _, value = setting.partition("=")
+            if name not in LIMITS:
+                raise PlyhallError(f"there is no limit {quoted(name)}: use one of {', '.join(LIMITS)}")
+            if not (value.isascii() and value.isdigit() and len(value) <= 12):
+                raise PlyhallError(f"the limit {name} must be a whole number, not {quoted(value)}")
+            self._values[name] = int(value)
+
+    def __getitem__(self, name: str) -> int:
+        return self._values[name]
+
+    def lower(self, name: str, value: int) -> None:
+        self._values[name] = min(self._values[name], value)
+
+    def refusal(self, name: str) -> HallError:
+        limit = LIMITS[name]
+        period = {"": "", "minute": " a minute", "hour": " an hour"}[limit.period]
+        return HallError("limit", f"the limit is {self[name]} {limit.what}{period}")
+
+    def check(self, name: str, amount: int) -> None:
+        """Raise a HallError if a size, or a count with the new one included, is over its limit."""
+        if amount > self[name] and (self.rationed or not LIMITS[name].is_ration):
+            raise self.refusal(name)
+
+    def spend(self, name: str, spender: str) -> None:
+        """Count one use of a rate by an account's name or an `address_key`. Raises a HallError if none is left."""
+        if not self.rationed:
+            return
+        period, now, key = _PERIODS[LIMITS[name].period], time.monotonic(), (name, spender)
+        if not self[name]:
+            raise self.refusal(name)
+        paid_until = max(self._paid_until.get(key, now), now) + period / self[name]
+        if paid_until > now + period + 1e-6:
+            raise self.refusal(name)
+        self._paid_until[key] = paid_until
+        self._paid_until.move_to_end(key)
+        if len(self._paid_until) > _MOST_REMEMBERED:
+            self._paid_until.popitem(last=False)

@@ -1,0 +1,52 @@
+"""The time that game clocks run on. It is monotonic, and stands still whenever the server does."""
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_BEAT_SECONDS = 0.025
+# A longer silence means that the process was held up, and could not have heard a move.
+_LONGEST_GAP_MS = 100
+
+
+class Timekeeper:
+    def __init__(self) -> None:
+        self._last_seen = self._time = time.monotonic_ns() // 1_000_000
+        self._beating = 0
+        self.stops: set[object] = set()
+        """Time stands still while this holds any reason."""
+
+    def now(self) -> int:
+        """In milliseconds."""
+        real = time.monotonic_ns() // 1_000_000
+        gap, self._last_seen = real - self._last_seen, real
+        if not self.stops:
+            self._time += gap if gap < _LONGEST_GAP_MS or not self._beating else _LONGEST_GAP_MS
+        return self._time
+
+    @contextmanager
+    def beating(self) -> Iterator[None]:
+        """Look at the time so often that a gap can only mean a stall."""
+
+        handle: asyncio.Handle
+
+        def beat() -> None:
+            nonlocal handle
+            self.now()
+            handle = loop.call_later(_BEAT_SECONDS, beat)
+
+        loop = asyncio.get_running_loop()
+        handle = loop.call_soon(beat)
+        self.now()
+        self._beating += 1
+        try:
+            yield
+        finally:
+            self._beating -= 1
+            handle.cancel()
+
+
+# A stall holds up the whole process, so there is one of these.
+timekeeper = Timekeeper()
+now = timekeeper.now
