@@ -62,6 +62,9 @@ class Game(ABC):
     """The margin that resigning or running out of time loses by, in games that count it."""
     has_rules: bool = True
     """False if `legal_moves` is only a sample, because anything goes."""
+    slow: bool = False
+    """Setting up a position or playing a move waits milliseconds for another process, so a server does it in a
+    thread first. Playing the same move on that position again is then instant."""
     default_clock: str = "10m+10s"
     """The clock of an offer that names none."""
 
@@ -164,6 +167,10 @@ class Position(ABC):
     def _typed(self, text: str) -> Move:
         """Read a move as players type it at a terminal."""
         return PASS if text.lower() == "pass" else parse_move(text)
+
+    def _as_start(self) -> Position:
+        """The position as its text gives it, in a game whose positions remember more."""
+        return self
 
     def _count(self) -> Outcome | None:
         """The result if the players agree to stop and count, in games that can be counted early."""

@@ -27,6 +27,10 @@ class Setup:
     seating: tuple[int, ...]  # the player in each seat of board 0, until bids decide
     wins_tie: int = 0  # the player who counts as the higher bidder on equal bids
 
+    def __post_init__(self) -> None:
+        # Only the start's text is stored, so nothing else about it may bear on a ruling.
+        object.__setattr__(self, "start", self.start._as_start())
+
     @property
     def game(self) -> Game:
         return self.start.game

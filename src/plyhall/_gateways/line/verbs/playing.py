@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from plyhall._errors import quoted
 from plyhall._games import IllegalMove
 from plyhall._gateways.line.vocabulary import Pending, verb, whole_number
+from plyhall._hall.services.slow_games import SlowGames
 from plyhall._hall.table import Table
 from plyhall._notation import NotationError, parse_move
 from plyhall._numbers import parse_number
@@ -32,23 +33,23 @@ def _read_board(word: str) -> tuple[int, int]:
     return int(found[1]), int(found[2] or 0)
 
 
-def at_table(session: LineSession, word: str, act: Callable[[Table, int], None]) -> Pending:
+def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pending]) -> Pending:
     """Call `act` with the table and board that `word` names: at once if the match is in progress."""
     id, board = _read_board(word)
 
-    def act_on(table: Table) -> None:
+    def act_on(table: Table) -> Pending:
         if board >= len(table.match.boards):
             raise ProtocolError("no-such-match", f"match {id} has only one board")
-        act(table, board)
+        return act(table, board)
 
     async def from_archive() -> None:
         table = await session.hall.tables.find(id)
         table.answer_only(session)
-        act_on(table)
+        if pending := act_on(table):
+            await pending
 
     if table := session.hall.tables.get(id):
-        act_on(table)
-        return None
+        return act_on(table)
     return from_archive()
 
 
@@ -59,17 +60,27 @@ def move(session: LineSession, line: Line) -> Pending:
     if len(text) > MAX_MOVE_BYTES // 4 and len(text.encode()) > MAX_MOVE_BYTES:
         raise ProtocolError("too-long", f"a move is too long: the limit is {MAX_MOVE_BYTES} bytes")
 
-    def play(table: Table, board: int) -> None:
+    def play(table: Table, board: int) -> Pending:
         player = table.player(session.account.name)
         try:
             move = parse_move(text)
+            if table.match.game.slow:
+                return _play_slowly(session, table, player, board, ply, move)
             table.move(player, board, ply, move)
         except NotationError:
             session.answer(refused_line(f"{table.id}.{board}", ply, None, None))
         except IllegalMove as error:
             session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
+        return None
 
     return at_table(session, word, play)
+
+
+async def _play_slowly(session: LineSession, table: Table, player: int, board: int, ply: int, move: Move) -> None:
+    try:
+        await session.hall[SlowGames].play(table, player, board, ply, move)
+    except IllegalMove as error:
+        session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
 
 
 @verb("resign", "reject", *KINDS)

@@ -1,0 +1,135 @@
+"""`chess[:VARIANT]`: one of pyffish's variants, or a designer's own."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from difflib import get_close_matches
+from functools import cache
+from random import Random
+from typing import Any
+
+from plyhall._errors import quoted
+from plyhall._games.chess import judges
+from plyhall._games.chess.definitions import Definition, read_definition
+from plyhall._games.chess.judge import read_board
+from plyhall._games.chess.position import ChessPosition, Facts
+from plyhall._games.interface import Game, GameError
+
+_ALIASES = {"": "chess", "normal": "chess", "standard": "chess", "chess960": "fischerandom", "threecheck": "3check"}
+_FEN = re.compile(r"[A-Za-z0-9/*+~\[\]-]{1,600}(?: [A-Za-z0-9+-]{1,30}){0,6}")
+# A game that is won in one of these ways can still be won without the pieces to mate.
+_OTHER_GOALS = re.compile("connect|collinear|materialCounting|castlingWins|flag|adjudicate|walling|flip")
+_SHOGIS = ("shogi", "judkins", "mini", "gorogoro", "micro", "dobutsu")
+
+_ABOUT = {
+    "chess": "Chess by the usual rules.",
+    "fischerandom": "Chess from one of 960 back ranks, drawn by lot. Castling ends on the usual squares.",
+    "crazyhouse": "Chess in which a captured piece changes sides, and may be dropped on an empty square as a move.",
+    "capablanca": "Chess on ten files, with an archbishop (A: bishop + knight) and a chancellor (C: rook + knight).",
+    "shogi": "Japanese chess. Captured pieces change sides and may be dropped, and most pieces may promote in the "
+    "last three ranks. White here is Sente, who moves first.",
+    "xiangqi": "Chinese chess. White here is Red, who moves first. Having no move loses, as does perpetual check "
+    "or chase.",
+    "amazons": "Each turn a queen moves, then shoots an arrow as a queen moves, which blocks that square for good. "
+    "Nothing is captured, and whoever cannot move loses.",
+}
+
+
+@cache
+def built_in_variants() -> frozenset[str]:
+    return frozenset(judges.ask("variants"))
+
+
+def _shuffled_rank(rng: Random) -> str:
+    rank = [""] * 8
+    rank[rng.randrange(0, 8, 2)] = rank[rng.randrange(1, 8, 2)] = "b"
+    for number, piece in enumerate("qnnrkr"):
+        free = [file for file in range(8) if not rank[file]]
+        rank[rng.choice(free) if number < 3 else free[0]] = piece
+    return "".join(rank)
+
+
+class Chess(Game):
+    seats = ("White", "Black")
+    slow = True
+
+    def __init__(self, options: str, definition: Definition | None = None) -> None:
+        self.variant = options.lower() if definition else _ALIASES.get(options.lower(), options.lower())
+        if not definition and self.variant not in built_in_variants():
+            close = get_close_matches(self.variant, sorted(built_in_variants()))
+            hint = f"did you mean {' or '.join(close)}?" if close else "`plyhall explain chess` lists them"
+            raise GameError(f"unknown chess variant {quoted(options)}: {hint} (your own needs its variants.ini)")
+        self.name = "chess" if self.variant == "chess" else f"chess:{self.variant}"
+        self.definition, self.base, self.options = definition or ("", self.variant, {})
+        self._traits = self._read_traits()
+        try:
+            self._start: Facts = self._set_up(self.ask("start"))
+        except GameError as error:
+            raise GameError(f"{self.name} cannot be played: {error}") from None
+        self.size = read_board(self._start.fen)[1]
+
+    @classmethod
+    def _designed(cls, options: str, definition: str) -> Chess:
+        name = options.lower()
+        known = built_in_variants() | _ALIASES.keys()
+        return cls(name, read_definition(definition, name, known - {"chess960", "standard", "threecheck"}))
+
+    def _read_traits(self) -> dict[str, Any]:
+        options, base = self.options, self.base
+        kings = [value[:1] for key, value in options.items() if re.match("king|castlingKingPiece", key)]
+        has_other_goal = base.startswith(("janggi", "armageddon")) or any(map(_OTHER_GOALS.match, options))
+        return {
+            "kings": "".join(["k", *kings]).lower(),
+            "needs_mate": not has_other_goal,
+            "shogi": base.endswith(_SHOGIS) or "shogiPawnDropMateIllegal" in options,
+            "gating": base in ("seirawan", "shouse") or "seirawanGating" in options,
+        }
+
+    @property
+    def pool(self) -> str:
+        digest = hashlib.sha256(self.definition.encode()).hexdigest()[:12]
+        return f"{self.name}:{digest}" if self.definition else self.name
+
+    def ask(self, call: str, *arguments: object) -> Any:
+        return judges.ask(call, (self.variant, self.definition, self._traits), *arguments)
+
+    def _set_up(self, fen: str) -> Facts:
+        fen = " ".join(fen.replace("_", " ").split())
+        if not _FEN.fullmatch(fen) or re.search("[0-9]{6}", fen):
+            raise GameError("it is not a FEN")
+        return Facts(**self.ask("set_up", fen))
+
+    def start(self, rng: Random | None = None) -> ChessPosition:
+        if rng and self.variant == "fischerandom":
+            rank = _shuffled_rank(rng)
+            return self.position(f"{rank}/pppppppp/8/8/8/8/PPPPPPPP/{rank.upper()} w KQkq - 0 1")
+        return ChessPosition(self, self._start)
+
+    def position(self, text: str) -> ChessPosition:
+        """`text` is a FEN, with its spaces or with `_` for them."""
+        if text.replace("_", " ") == self._start.fen:
+            return self.start()
+        try:
+            return ChessPosition(self, self._set_up(text))
+        except GameError as error:
+            raise GameError(f"{quoted(text, 100)} is not a position of {self.name}: {error}") from None
+
+    def explain(self) -> list[str]:
+        if self.definition:
+            changes = "; ".join(f"{key} = {value}" for key, value in self.options.items())
+            about = f"A designer's variant{f' of {self.base}' if self.base else ''}: {changes or 'no changes'}."
+        else:
+            about = _ABOUT.get(self.variant, f"The variant that Fairy-Stockfish calls {self.variant}.")
+        paragraphs = [
+            about,
+            f"The board has {self.size[0]} files and {self.size[1]} ranks, with A1 at the bottom left. White has the "
+            f"capital letters. The {'usual ' * (self.variant == 'fischerandom')}start is {self._start.fen}",
+            "A move is E2:E4, a promotion A7:A8(Q) or B2:H8(+B), castling E1:G1&H1:F1, a drop H3(P), a move with "
+            "an arrow or a duck D1:D7&G7, and a pass (). At the terminal, e2e4, Nf3 and O-O work too.",
+            "Where the variant has such rules, repetition, the move count and insufficient material end the game "
+            "by themselves. Nobody has to claim.",
+        ]
+        if self.variant == "chess":
+            paragraphs.append(f"The variants, as in chess:crazyhouse: {', '.join(sorted(built_in_variants()))}.")
+        return paragraphs

@@ -1,0 +1,226 @@
+"""A position and the moves that led to it, since repetition is judged from those."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from plyhall._games.chess import instinct, spelling
+from plyhall._games.chess.judge import Board, read_board, square_name
+from plyhall._games.diagram import Diagram, Piece
+from plyhall._games.interface import GameError, IllegalMove, Outcome, Position
+from plyhall._notation import Move, Part, format_space, parse_move
+
+if TYPE_CHECKING:
+    from plyhall._games.chess.game import Chess
+
+# A match keeps all its positions, but only so many of them keep their lists of moves, which can be long.
+_RECENT = 12
+
+History = tuple["History", str] | None
+
+
+class Facts(NamedTuple):
+    """What the judge says of a position."""
+
+    fen: str
+    material: str
+    ending: str
+    value: int  # for the side to move
+    moves: str  # the legal ones in the notation, with spaces between
+    uci: str  # the same as pyffish writes them
+
+
+@lru_cache(maxsize=8192)
+def _part(text: str) -> Part:
+    return parse_move(text).parts[0]
+
+
+@lru_cache(maxsize=16_384)
+def _move(text: str) -> Move:
+    return Move(tuple(map(_part, text.split("&"))))
+
+
+class ChessPosition(Position):
+    __slots__ = ("_history", "_legal", "_next", "_recent", "_root", "_summary", "game", "to_move")
+
+    game: Chess
+
+    def __init__(self, game: Chess, facts: Facts, root: str = "", history: History = None) -> None:
+        self.game = game
+        self.to_move = int(facts.fen.split()[1] == "b")
+        self._summary = facts._replace(moves="", uci="")
+        self._root = root or facts.fen
+        self._history = history
+        self._legal = [facts]  # emptied once the position is old
+        self._recent: tuple[list[Facts], ...] = (self._legal,)
+        # The last move played from here. A move is then judged once, wherever that is done, and an undo is free.
+        self._next: tuple[str, ChessPosition] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.game, self._facts(), self._root, self.history)
+
+    @property
+    def fen(self) -> str:
+        return self._summary.fen
+
+    @property
+    def ending(self) -> str:
+        """Why the game is over, such as `checkmate` or `repetition`."""
+        return self._summary.ending
+
+    @property
+    def history(self) -> list[str]:
+        """The moves since the start, as pyffish writes them."""
+        moves, link = [], self._history
+        while link:
+            link, move = link
+            moves.append(move)
+        return moves[::-1]
+
+    @property
+    def board(self) -> Board:
+        return read_board(self.fen)[0]
+
+    @property
+    def hands(self) -> tuple[str, str]:
+        held = re.search(r"\[(.*)\]", self.fen)
+        letters = held[1] if held else ""
+        return "".join(filter(str.isupper, letters)), "".join(filter(str.islower, letters)).upper()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        if not self.ending:
+            return None
+        return Outcome({1: self.to_move, -1: 1 - self.to_move, 0: None}[self._summary.value], None)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        placement = re.split(r"[\[ ]", self.fen)[0]
+        return sum(map(str.isupper, placement)), sum(map(str.islower, placement))
+
+    def _facts(self) -> Facts:
+        for facts in self._legal[:1]:
+            return facts
+        facts = Facts(**self.game.ask("after", self._root, self.history))
+        self._legal[:] = [facts]
+        return facts
+
+    def spellings(self) -> dict[str, str]:
+        """Each legal move in the notation, and as pyffish writes it."""
+        facts = self._facts()
+        return dict(zip(facts.moves.split(), facts.uci.split(), strict=True))
+
+    def legal_moves(self) -> list[Move]:
+        return list(map(_move, self._facts().moves.split()))
+
+    def _find(self, move: Move) -> str:
+        """The canonical text of a legal move, without its messages."""
+        text = "&".join(str(Part(part.steps)) for part in move.parts)
+        if self._next and text == self._next[0]:
+            return text
+        legal = self.spellings()
+        if text in legal:
+            return text
+        meant = spelling.completions(text, legal)
+        if len(meant) == 1:
+            return meant[0]
+        raise self._refusal(move, meant or [each for each in legal if each.startswith(text + "&")])
+
+    def _refusal(self, move: Move, meant: list[str]) -> IllegalMove:
+        files, ranks = self.game.size
+        steps = [step for part in move.parts for step in part.steps]
+        for space, _ in steps:
+            if len(space) != 2 or space[0] not in range(1, files + 1) or space[1] not in range(1, ranks + 1):
+                return IllegalMove("OffBoard", f"{format_space(space)} is not on the board")
+        if meant:
+            return IllegalMove("Move", f"the move is not complete: it could be {' or '.join(meant[:4])}")
+        if not steps:
+            return IllegalMove("Pass" if move.parts else "Move", "you cannot pass here")
+        first = int(steps[0].space[0]), int(steps[0].space[1])
+        name, piece = square_name(first).upper(), self.board.get(first, "")
+        if len(move.parts[0].steps) == 1:
+            if piece:
+                return IllegalMove("Occupied", f"{name} is occupied")
+            return IllegalMove("Move", f"that cannot be dropped on {name}; a move is written as E2:E4")
+        if not (piece.islower() if self.to_move else piece.isupper()):
+            return IllegalMove("Move", f"{self.game.seats[self.to_move]} has no piece on {name}")
+        return IllegalMove("Move", f"the piece on {name} cannot make that move now")
+
+    def _play(self, move: Move) -> ChessPosition:
+        text, known = self._find(move), self._next
+        if known and known[0] == text:
+            return known[1]
+        uci = self.spellings()[text]
+        try:
+            facts = Facts(**self.game.ask("after", self._root, [*self.history, uci], self._summary.material))
+        except GameError as error:
+            raise IllegalMove("Move", f"the position after that move cannot be judged: {error}") from None
+        after = ChessPosition(self.game, facts, self._root, (self._history, uci))
+        after._recent = (*self._recent[1 - _RECENT :], after._legal)
+        if len(self._recent) == _RECENT:
+            self._recent[0].clear()
+        self._next = (text, after)
+        return after
+
+    def _canonical(self, move: Move) -> Move:
+        canonical = _move(self._find(move))
+        return canonical.with_messages(*move.messages) if move.messages else canonical
+
+    def _typed(self, text: str) -> Move:
+        meant = self.meanings(text)
+        if len(meant) > 1:
+            raise IllegalMove("Move", f"that could be {' or '.join(map(str, meant[:4]))}")
+        if not meant and spelling.looks_foreign(text):
+            raise IllegalMove("Move", "no legal move is written so")
+        return meant[0] if meant else super()._typed(text)
+
+    def meanings(self, text: str) -> list[Move]:
+        """The legal moves that `text` could stand for, in SAN or in coordinates."""
+        legal = self.spellings()
+        if found := spelling.meanings(text, legal, self.board):
+            return list(map(_move, found))
+        # Some pieces have other letters in SAN than in FEN, such as xiangqi's horse, and only pyffish knows them.
+        target = re.search(r"[a-l][0-9]+(?![-x]?[a-l])", text) if "," not in text else None
+        near = {move: uci for move, uci in legal.items() if target and uci.rstrip("+-").endswith(target[0])}
+        names = self.game.ask("san_of_each", self.fen, list(near.values())) if near else []
+        return [_move(move) for move, san in zip(near, names, strict=True) if san.rstrip("+#") == text.rstrip("+#!?")]
+
+    def uci(self, move: Move) -> str:
+        """A legal move as pyffish writes it. Raises IllegalMove."""
+        return self.spellings()[self._find(move)]
+
+    def _as_start(self) -> ChessPosition:
+        if self._history:
+            return self.game.position(self.fen)
+        # A copy, so that two matches do not overwrite each other's `_next`.
+        return ChessPosition(self.game, self._facts())
+
+    def _candidates(self) -> Sequence[Move]:
+        return list(map(_move, instinct.shortlist(self)))
+
+    def _estimate(self) -> float:
+        return instinct.estimate(self)
+
+    def diagram(self) -> Diagram:
+        board, (files, ranks) = read_board(self.fen)
+        return Diagram(
+            (range(1, files + 1), range(1, ranks + 1)),
+            "chequered",
+            tuple(Piece(at, int(kind.islower()), kind.upper()) for at, kind in sorted(board.items()) if kind != "*"),
+            missing=frozenset(at for at, kind in board.items() if kind == "*"),
+            hands=tuple(map(tuple, self.hands)) if "[" in self.fen else (),
+            rows_count_up=True,
+        )
+
+    def __str__(self) -> str:
+        return self.fen.replace(" ", "_")
+
+
+def _restore(game: Chess, facts: Facts, root: str, moves: list[str]) -> ChessPosition:
+    history: History = None
+    for move in moves:
+        history = (history, move)
+    return ChessPosition(game, facts, root, history)

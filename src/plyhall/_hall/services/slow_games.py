@@ -1,0 +1,71 @@
+"""Keeps games whose rules take milliseconds a move (`Game.slow`) from stalling the event loop."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
+
+from plyhall._games import IllegalMove, Position
+from plyhall._hall.service import Service
+from plyhall._hall.table import Table, now
+from plyhall._notation import Move
+
+if TYPE_CHECKING:
+    from plyhall._hall.hall import Hall
+
+_T = TypeVar("_T")
+_THREADS = 3
+
+
+def _judge(position: Position, move: Move) -> None:
+    """Do all that the move and its announcement will need, so that the position remembers it."""
+    for reply in position.play(move).legal_moves():
+        str(reply)
+
+
+class SlowGames(Service):
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        # These threads only wait: the rules themselves run in processes of the game's own.
+        self._threads = ThreadPoolExecutor(_THREADS, "slow-games")
+        self._judging: dict[int, asyncio.Event] = {}  # by match
+        self._stopped = False
+
+    def stop(self) -> None:
+        self._stopped = True
+        self._threads.shutdown(wait=False)
+
+    async def run(self, function: Callable[..., _T], *arguments: object) -> _T:
+        """Call something that may wait for a slow game's rules, such as `parse_game` or `Game.position`."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, function, *arguments)
+
+    async def play(self, table: Table, player: int, board: int, ply: int, move: Move) -> None:
+        """`Table.move`, for any game. The player is charged up to this call, and no flag falls during it."""
+        # One move at a time, or a player with many connections could keep the clock stopped.
+        while under_way := self._judging.get(table.id):
+            await under_way.wait()
+        on = table.match.boards[board]
+        if not table.match.game.slow or (on, player) not in table.match.due() or ply != len(on.plies):
+            return table.move(player, board, ply, move)
+        position, spent = on.position, on.timers[player].spent(now())
+        move = position._canonical(move)
+        done = self._judging[table.id] = asyncio.Event()
+        table.hold("judging")
+        try:
+            await self.run(_judge, position, move)
+            if self._stopped:
+                return None
+            # An undo may have put another position at this ply.
+            if table.match.boards[board].position is not position:
+                raise IllegalMove("NotYourTurn", "that move is not yours to make now")
+            return table.move(player, board, ply, move, spent)
+        finally:
+            del self._judging[table.id]
+            done.set()
+            if not self._stopped:
+                table.release("judging")
+
+
+SERVICE = SlowGames
