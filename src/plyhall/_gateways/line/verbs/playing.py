@@ -12,7 +12,7 @@ from plyhall._games import IllegalMove
 from plyhall._gateways.line.vocabulary import Pending, verb, whole_number
 from plyhall._hall.services.slow_games import SlowGames
 from plyhall._hall.table import Table
-from plyhall._notation import NotationError, parse_move
+from plyhall._notation import Move, NotationError, parse_move
 from plyhall._numbers import parse_number
 from plyhall._protocol import Line, ProtocolError, format_line, refused_line
 from plyhall._referee.proposals import KINDS
