@@ -99,7 +99,11 @@ class Variant:
         return str(self.fish.start_fen(self.name))
 
     def set_up(self, fen: str) -> dict[str, Any]:
-        if (verdict := self.fish.validate_fen(fen, self.name)) != self.fish.FEN_OK:
+        verdict = self.fish.validate_fen(fen, self.name)
+        if verdict == -5 and self.traits["gating"]:
+            # pyffish refuses its own FEN when gates are still open after the king has moved.
+            verdict = self.fish.validate_fen(re.sub(r"( [wb]) \S+", r"\1 -", fen), self.name)
+        if verdict != self.fish.FEN_OK:
             raise Refused(_FEN_FAULTS.get(verdict, "it is not a FEN"))
         facts = self.after(self.fish.get_fen(self.name, fen, []), [])
         placement, turn, *_ = facts["fen"].split()
@@ -109,7 +113,10 @@ class Variant:
         return facts
 
     def san(self, root: str, moves: list[str]) -> list[str]:
-        return list(self.fish.get_san_moves(self.name, root, moves, False, self.fish.NOTATION_SAN))
+        names = self.fish.get_san_moves(self.name, root, moves, False, self.fish.NOTATION_SAN)
+        # SAN would name a piece that is dropped promoted by what it moves like, which two kinds may share.
+        names = [move if move.startswith("+") else name for move, name in zip(moves, names, strict=True)]
+        return ["--" if re.fullmatch(rf"{_SQUARE}\1", move) else name for move, name in zip(moves, names, strict=True)]
 
     def san_of_each(self, fen: str, moves: list[str]) -> list[str]:
         return [self.fish.get_san(self.name, fen, move, False, self.fish.NOTATION_SAN) for move in moves]
@@ -124,7 +131,7 @@ class Variant:
         before, material = material, "".join(sorted(filter(str.isalpha, fen.split()[0])))
         ending, value = self._ending(game, fen, legal, material != before)
         spelt: dict[str, str] = {}
-        if not ending:
+        if legal:
             board, _ = read_board(fen)
             barred = self._pawn_drop_mates(game, fen, board, legal)
             for move in [move for move in legal if move not in barred] or legal:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from plyhall._games.chess import instinct, spelling
 from plyhall._games.chess.judge import Board, read_board, square_name
@@ -72,6 +72,11 @@ class ChessPosition(Position):
         return self._summary.ending
 
     @property
+    def can_go_on(self) -> bool:
+        """Whether the game ended in a way that players over the board may overlook."""
+        return self.ending in ("repetition", "the move count", "insufficient material")
+
+    @property
     def history(self) -> list[str]:
         """The moves since the start, as pyffish writes them."""
         moves, link = [], self._history
@@ -79,6 +84,9 @@ class ChessPosition(Position):
             link, move = link
             moves.append(move)
         return moves[::-1]
+
+    def history_in_san(self) -> list[str]:
+        return list(self.game.ask("san", self._root, self.history))
 
     @property
     def board(self) -> Board:
@@ -114,7 +122,7 @@ class ChessPosition(Position):
         return dict(zip(facts.moves.split(), facts.uci.split(), strict=True))
 
     def legal_moves(self) -> list[Move]:
-        return list(map(_move, self._facts().moves.split()))
+        return [] if self.ending else list(map(_move, self._facts().moves.split()))
 
     def _find(self, move: Move) -> str:
         """The canonical text of a legal move, without its messages."""
@@ -137,8 +145,10 @@ class ChessPosition(Position):
                 return IllegalMove("OffBoard", f"{format_space(space)} is not on the board")
         if meant:
             return IllegalMove("Move", f"the move is not complete: it could be {' or '.join(meant[:4])}")
+        if not move.parts:
+            return IllegalMove("Move", "no legal move is written so")
         if not steps:
-            return IllegalMove("Pass" if move.parts else "Move", "you cannot pass here")
+            return IllegalMove("Pass", "you cannot pass here")
         first = int(steps[0].space[0]), int(steps[0].space[1])
         name, piece = square_name(first).upper(), self.board.get(first, "")
         if len(move.parts[0].steps) == 1:
@@ -164,6 +174,11 @@ class ChessPosition(Position):
             self._recent[0].clear()
         self._next = (text, after)
         return after
+
+    def _replay(self, move: Move, seat: int) -> ChessPosition:
+        if self.can_go_on and seat == self.to_move:
+            return self._play(move)
+        return cast(ChessPosition, super()._replay(move, seat))
 
     def _canonical(self, move: Move) -> Move:
         canonical = _move(self._find(move))

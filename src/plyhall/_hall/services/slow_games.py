@@ -50,7 +50,10 @@ class SlowGames(Service):
         if not table.match.game.slow or (on, player) not in table.match.due() or ply != len(on.plies):
             return table.move(player, board, ply, move)
         position, spent = on.position, on.timers[player].spent(now())
-        move = position._canonical(move)
+        try:
+            move = position._canonical(move)
+        except IllegalMove:
+            return table.move(player, board, ply, move)  # which refuses it at once, with the clock running
         done = self._judging[table.id] = asyncio.Event()
         table.hold("judging")
         try:
