@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from random import Random
 from typing import Protocol, cast
 
+from plyhall import _native
 from plyhall._engines.builtin import Thought, play_basic
 from plyhall._games import Game, Position
 from plyhall._games.kropki import KropkiPosition
@@ -22,11 +23,7 @@ class _Engine(Protocol):
 
 @cache
 def _engine(family: str) -> _Engine | None:
-    if family not in _FAMILIES_WITH_KERNELS:
-        return None
-    try:
-        import_module(f"plyhall._native.{family}")
-    except ImportError:
+    if family not in _FAMILIES_WITH_KERNELS or not _native.find(family):
         return None
     name = f"plyhall._engines.strong_{family}"
     return cast(_Engine, import_module(name)) if find_spec(name) else None
@@ -40,7 +37,7 @@ def missing_kernel(game: Game | None = None) -> str | None:
         return None
     return (
         f"the native kernel for {' and '.join(missing)} is not built, so the basic search stands in for "
-        "builtin:strong; install a C++ compiler, then install plyhall again"
+        "builtin:strong; install a C++17 compiler and Python's headers, then install Plyhall again"
     )
 
 

@@ -11,6 +11,7 @@ from plyhall._games.diagram import Diagram, Outline, Piece
 from plyhall._games.interface import IllegalMove, Outcome, Position
 from plyhall._games.kropki import counting, instinct
 from plyhall._games.kropki.field import Field
+from plyhall._games.kropki.kernel import native_board
 from plyhall._games.kropki.moves import STOP, Choice, read_choice, write_choice
 from plyhall._games.kropki.text import write_field
 from plyhall._notation import PASS, Move
@@ -173,6 +174,13 @@ class KropkiPosition(Position):
 
     def _estimate(self) -> float:
         return counting.lead(self.field, self.game.rules) + instinct.pressure(self.field) - float(self.game.komi)
+
+    def _playouts(self, count: int, seed: int) -> list[float]:
+        """Black's margins in games of random dots, each enclosing all that it can, with no pass or stop."""
+        if self._outcome:
+            return [float(self._outcome.margin or 0)] * count
+        margins: list[float] = native_board(self).playouts(count, seed % 2**64)[0]
+        return margins
 
     def diagram(self) -> Diagram:
         field, spaces, dead = self.field, self.field.paper.spaces, self.field.dead
