@@ -25,6 +25,6 @@ def require(name: str) -> Any:
     if kernel := find(name):
         return kernel
     raise KernelMissing(
-        f"the native {name} kernel was not built, so builtin:strong, solve and analyze cannot use it: "
-        "install a C++17 compiler and Python's headers, then install Plyhall again (pip install -v shows the build)"
+        f"the native {name} kernel was not built: "
+        "install a C++20 compiler and Python's headers, then install Plyhall again (pip install -v shows the build)"
     )

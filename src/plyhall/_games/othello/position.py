@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from plyhall._games.bits import indexes
 from plyhall._games.diagram import Diagram, Piece
 from plyhall._games.interface import IllegalMove, Outcome, Position
+from plyhall._games.othello import kernel
 from plyhall._games.othello.ggs_moves import parse_ggs_move
 from plyhall._notation import PASS, Move
 
@@ -94,6 +95,16 @@ class OthelloPosition(Position):
             return ground + 0.7 * board.placements(own, other).bit_count()
 
         return worth(black, white) - worth(white, black)
+
+    def _playouts(self, count: int, seed: int) -> list[float]:
+        native = kernel.require()
+        negate = self.game.anti != bool(self.to_move)
+        margins: list[float] = native.playouts(self.game.board.number, *kernel.discs_of(self), count, seed, negate)
+        return margins
+
+    def _perft(self, depth: int, threads: int) -> int:
+        native = kernel.require()
+        return int(native.perft(self.game.board.number, *kernel.discs_of(self), depth, threads))
 
     def diagram(self) -> Diagram:
         board = self.game.board
