@@ -112,12 +112,13 @@ std::vector<int> play_randomly(int number, nb::bytes own, nb::bytes other, int g
         auto discs = read_discs(board, own, other);
         std::vector<int> leads;
         with_team(1, false, [&](Team& team) {
-            Random random(seed);
-            for (int game = 0; game < games && !team.stopped; ++game) {
-                leads.push_back((negate ? -1 : 1) * playout(board, discs, random));
-                if (game % 256 == 0) team.check(team.leader());
+            for (int done = 0; done < games && !team.stopped; done = int(leads.size())) {
+                leads.resize(std::min(games, done + 1024));
+                playouts(board, discs, scramble(seed) + done, &leads[done], int(leads.size()) - done);
+                team.check(team.leader());
             }
         });
+        for (int& lead : leads) lead = negate ? -lead : lead;
         return leads;
     });
 }

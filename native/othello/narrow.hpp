@@ -69,6 +69,28 @@ constexpr std::array<Rays, 64> RAYS = [] {
     return rays;
 }();
 
+inline Narrow plain_placements(Narrow own, Narrow other, Narrow cells) {
+    u64 found = 0;
+    for (int step : STEPS) {
+        u64 theirs = step == 8 ? other : other & INNER_COLUMNS;
+        u64 up = theirs & own << step, down = theirs & own >> step;
+        up |= theirs & up << step;
+        down |= theirs & down >> step;
+        u64 pairs_up = theirs & theirs << step, pairs_down = pairs_up >> step;
+        for (int twice = 0; twice < 2; ++twice) {
+            up |= pairs_up & up << 2 * step;
+            down |= pairs_down & down >> 2 * step;
+        }
+        found |= up << step | down >> step;
+    }
+    return found & (cells ^ own ^ other);
+}
+
+// Many positions at once. The compiler gives each a lane, which is quicker than a lane for each axis.
+inline void placements(const Narrow* own, const Narrow* other, Narrow cells, Narrow* found, int size) {
+    for (int i = 0; i < size; ++i) found[i] = plain_placements(own[i], other[i], cells);
+}
+
 #ifdef PLYHALL_AVX2
 
 // A lane for each axis.
@@ -112,22 +134,7 @@ inline Narrow flips(Narrow own, Narrow other, int cell) {
 
 #else
 
-inline Narrow placements(Narrow own, Narrow other, Narrow cells) {
-    u64 found = 0;
-    for (int step : STEPS) {
-        u64 theirs = step == 8 ? other : other & INNER_COLUMNS;
-        u64 up = theirs & own << step, down = theirs & own >> step;
-        up |= theirs & up << step;
-        down |= theirs & down >> step;
-        u64 pairs_up = theirs & theirs << step, pairs_down = pairs_up >> step;
-        for (int twice = 0; twice < 2; ++twice) {
-            up |= pairs_up & up << 2 * step;
-            down |= pairs_down & down >> 2 * step;
-        }
-        found |= up << step | down >> step;
-    }
-    return found & (cells ^ own ^ other);
-}
+inline Narrow placements(Narrow own, Narrow other, Narrow cells) { return plain_placements(own, other, cells); }
 
 inline Narrow flips(Narrow own, Narrow other, int cell) {
     u64 found = 0;

@@ -111,6 +111,10 @@ inline Wide placements(const Wide& own, const Wide& other, const Wide& cells) {
     return found & (cells ^ own ^ other);
 }
 
+inline void placements(const Wide* own, const Wide* other, const Wide& cells, Wide* found, int size) {
+    for (int i = 0; i < size; ++i) found[i] = placements(own[i], other[i], cells);
+}
+
 inline Wide flips(const Wide& own, const Wide& other, int cell) {
     Wide found{};
     for (int step : {1, 15, 16, 17, -1, -15, -16, -17}) {
