@@ -1,5 +1,6 @@
 """Finds a game's own engine: the module `strong_<family>` beside this one, if its native kernel is built."""
 
+import logging
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -8,10 +9,12 @@ from typing import Protocol, cast
 
 from plyhall import _native
 from plyhall._engines.builtin import Thought, play_basic
-from plyhall._games import Game, Position
+from plyhall._games import Position
 from plyhall._games.kropki import KropkiPosition
 
-_FAMILIES_WITH_KERNELS = ("othello", "kropki")
+_log = logging.getLogger(__name__)
+
+FAMILIES_WITH_KERNELS = ("othello", "kropki")
 _SPARE_MOVES = 3  # passes and extra turns give one side more than half of the moves
 
 
@@ -23,22 +26,24 @@ class _Engine(Protocol):
 
 @cache
 def _engine(family: str) -> _Engine | None:
-    if family not in _FAMILIES_WITH_KERNELS or not _native.find(family):
+    if family not in FAMILIES_WITH_KERNELS or not _native.find(family):
         return None
     name = f"plyhall._engines.strong_{family}"
     return cast(_Engine, import_module(name)) if find_spec(name) else None
 
 
-def missing_kernel(game: Game | None = None) -> str | None:
-    """What to tell the user if this game's engine, or without a game any engine, was not built."""
-    families = [each for each in _FAMILIES_WITH_KERNELS if not game or game.family == each]
-    missing = [family.title() for family in families if _engine(family) is None]
-    if not missing:
-        return None
-    return (
-        f"the native kernel for {' and '.join(missing)} is not built, so the basic search stands in for "
-        "builtin:strong; install a C++17 compiler and Python's headers, then install Plyhall again"
-    )
+def load() -> None:
+    """Import the engines now, so that no move waits for that."""
+    for family in FAMILIES_WITH_KERNELS:
+        _engine(family)
+
+
+@cache
+def _say_what_is_missing(family: str) -> None:
+    try:
+        _native.require(family)
+    except _native.KernelMissing as error:
+        _log.warning("builtin:strong falls back on the basic search: %s", error)
 
 
 def moves_left(position: Position) -> int | None:
@@ -53,6 +58,8 @@ def moves_left(position: Position) -> int | None:
 def think(position: Position, seconds: float, rng: Random, max_depth: int | None, noise: float) -> Thought:
     if engine := _engine(position.game.family):
         return engine.think(position, seconds, rng, max_depth=max_depth, noise=noise)
+    if position.game.family in FAMILIES_WITH_KERNELS:
+        _say_what_is_missing(position.game.family)
     thought = play_basic(position, seconds, rng, max_depth)
     # The basic search cannot misjudge, so its low levels overlook a move now and then instead.
     if rng.random() < noise / 32:

@@ -2,32 +2,75 @@
 
 import asyncio
 import logging
+import math
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from random import Random
 
-from plyhall._engines.builtin import PLAYERS, Thought, play_basic, play_random, time_for_move
-from plyhall._engines.workers import Workers
+from plyhall._engines import strong
+from plyhall._engines.builtin import PLAYERS, Player, Thought, play_basic, play_random, time_for_move
+from plyhall._engines.workers import Queue, Workers
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
 from plyhall._hall.lobby import Lobby, Offered
 from plyhall._hall.table import Table
 from plyhall._hall.visitor import Notice, Visitor
-from plyhall._referee.events import Event, Proposed, Turn
+from plyhall._notation import Move
+from plyhall._referee.events import Event, Finished, Proposed, Turn
 
 _log = logging.getLogger(__name__)
 
 # With less time than this, the trip to a worker could cost the game.
 _HURRY_MS = 50
+# In seconds. Nobody wants to wait longer for a program, whatever its clock says.
+_LONGEST_BASIC, _LONGEST_STRONG = 0.25, 1.0
+# One player's desperate clock must not make every other game's opponent a fool.
+_SHORTEST_CAP = 0.02
+
+
+class Study:
+    """Where all the house players think. They share the workers, and are on the clock while they wait for one."""
+
+    def __init__(self, workers: Workers) -> None:
+        self._queue = Queue(workers)
+        self._paces: dict[int, float] = {}  # by match: the seconds that a move can take there
+
+    def forget(self, table: Table) -> None:
+        self._paces.pop(table.id, None)
+
+    async def think(self, play: Player, table: Table, turn: Turn, rng: Random) -> Thought | None:
+        """None if there is no time to."""
+        left, timer = turn.clocks[turn.seat], table.match.boards[turn.board].timers[turn.player]
+        pace = time_for_move(turn.position, timer.clock, left, timer.moves, limit=math.inf)
+        if left <= _HURRY_MS or not pace or table.match.result:
+            return None
+        self._paces[table.id] = pace
+        deadline = time.monotonic() + pace
+
+        def make_job() -> Callable[[], Thought]:
+            # A thought cannot be interrupted, so it must be short enough for the fastest game to wait for.
+            cap = max(_SHORTEST_CAP, min(self._paces.values(), default=pace))
+            wish = min(_LONGEST_BASIC if play is play_basic else _LONGEST_STRONG, cap, deadline - time.monotonic())
+            return partial(play, turn.position, max(wish, 0) / (1 + self._queue.crowding), rng)
+
+        patience = min(max(3 * pace, left / 10_000), 0.8 * left / 1000)
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(self._queue.add(deadline, make_job), patience)
+        return None
 
 
 class HousePlayer(Visitor):
-    def __init__(self, name: str, lobby: Lobby, workers: Workers, rng: Random) -> None:
+    send_move: Callable[[Table, int, int, int, Move], Awaitable[None]]
+    """The hall's way to make a move, given on entering it."""
+
+    def __init__(self, name: str, lobby: Lobby, study: Study, rng: Random) -> None:
         self.account = Account(name)
         self._play = PLAYERS[name]
         self._lobby = lobby
-        self._workers = workers
+        self._study = study
         self._rng = rng
         self._tasks: set[asyncio.Task[None]] = set()
         self._retired = False
@@ -47,36 +90,32 @@ class HousePlayer(Visitor):
 
     def tell(self, table: Table, events: list[Event]) -> None:
         for event in events:
-            if isinstance(event, Turn | Proposed) and not self._retired:
+            if isinstance(event, Finished):
+                self._study.forget(table)
+            elif isinstance(event, Turn | Proposed) and not self._retired:
                 answer = self._move(table, event) if isinstance(event, Turn) else self._consider(table, event)
                 task = asyncio.create_task(answer)
                 self._tasks.add(task)
                 task.add_done_callback(self._tasks.discard)
 
     async def _think(self, table: Table, turn: Turn) -> Thought:
-        left, rng = turn.clocks[turn.seat], Random(self._rng.random())
-        if self._play is not play_random and left > _HURRY_MS:
-            # Those who wait for a worker are on the clock too, so a queue shortens every thought.
-            timer = table.match.boards[turn.board].timers[turn.player]
-            seconds = time_for_move(
-                turn.position, timer.clock, left, timer.moves, 0.25 if self._play is play_basic else 1.0
-            )
-            seconds /= 1 + self._workers.jobs // self._workers.count
+        rng, thought = Random(self._rng.random()), None
+        if self._play is not play_random:
             try:
-                job = self._workers.run(self._play, turn.position, seconds, rng)
-                return await asyncio.wait_for(job, left / 2000)
-            except TimeoutError:
-                pass
+                thought = await self._study.think(self._play, table, turn, rng)
             except Exception:
                 _log.exception("%s failed to think, and moves at random", self.account.name)
-        return play_random(turn.position, 0, rng)
+        if thought is None and table.match.game.slow:
+            return await asyncio.to_thread(play_random, turn.position, 0, rng)
+        return thought or play_random(turn.position, 0, rng)
 
     async def _move(self, table: Table, turn: Turn) -> None:
         thought = await self._think(table, turn)
         # An undo may have put another position at this ply.
         if table.match.boards[turn.board].position is turn.position:
+            move = thought.as_bid() if turn.bidding else thought.move
             with suppress(PlyhallError):  # the game ended meanwhile
-                table.move(turn.player, turn.board, turn.ply, thought.as_bid() if turn.bidding else thought.move)
+                await self.send_move(table, turn.player, turn.board, turn.ply, move)
 
     async def _consider(self, table: Table, proposal: Proposed) -> None:
         """Agree to anything in a casual game, except to a result other than the rules' own."""
@@ -98,8 +137,9 @@ class HousePlayer(Visitor):
 @contextmanager
 def house_players(lobby: Lobby, rng: Random) -> Iterator[list[HousePlayer]]:
     workers = Workers(max(1, min(4, (os.cpu_count() or 1) - 1)))
-    workers.warm_up()
-    players = [HousePlayer(name, lobby, workers, rng) for name in PLAYERS]
+    workers.warm_up(strong.load)
+    study = Study(workers)
+    players = [HousePlayer(name, lobby, study, rng) for name in PLAYERS]
     try:
         yield players
     finally:

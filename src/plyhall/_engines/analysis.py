@@ -1,0 +1,99 @@
+"""What each move of a game lost, and what would have been better."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+
+from plyhall import _native
+from plyhall._engines import strong
+from plyhall._engines.builtin import Thought
+from plyhall._errors import PlyhallError
+from plyhall._games import Position
+from plyhall._notation import Move
+from plyhall._records.model import Record, RecordedMove
+
+_LEAST_LOSS = 0.5  # anything smaller is within the engine's own error
+_NOTE = "Plyhall: "
+
+
+class Effort(NamedTuple):
+    seconds: float  # for each position that is searched: up to two a move
+    depth: int | None = None
+
+
+class Judgement(NamedTuple):
+    """Of one move, in discs or dots."""
+
+    before: float  # Black's expected margin, after any komi
+    after: float
+    loss: float | None  # the mover's; None for a move out of turn or after the end, as old records have
+    better: Move | None
+
+
+def check_analysable(family: str) -> None:
+    """Raises PlyhallError, which is KernelMissing if only the build is at fault."""
+    if family not in strong.FAMILIES_WITH_KERNELS:
+        raise PlyhallError(f"only Othello and Kropki games can be analysed, not {family}")
+    _native.require(family)
+
+
+class Analyst:
+    """Goes through a game move by move. It can be sent to another process between moves."""
+
+    def __init__(self, record: Record, effort: Effort) -> None:
+        check_analysable(record.game.family)
+        self._position = record.start
+        self._komi = float(record.komi or 0)
+        self._effort = effort
+        self._opinion: tuple[Thought | None, float] | None = None
+
+    def _consider(self, position: Position) -> tuple[Thought | None, float]:
+        if outcome := position.outcome:
+            return None, float(outcome.margin or 0) - self._komi
+        # One seed for all positions, so that chance tells on two rival moves alike.
+        thought = strong.think(position, self._effort.seconds, Random(0), self._effort.depth, 0.0)
+        return thought, (thought.score or 0) * (-1 if position.to_move else 1) - self._komi
+
+    def judge(self, played: RecordedMove) -> Judgement:
+        """Raises IllegalMove."""
+        position, seat = self._position, played.seat
+        self._position = position._replay(played.move, seat)
+        thought, before = self._opinion or self._consider(position)
+        self._opinion = self._consider(self._position)
+        after, loss, better = self._opinion[1], None, None
+        if thought and seat == position.to_move:
+            loss, rival = 0.0, position.play(thought.move)
+            if rival != self._position:
+                # Both moves are judged by the position after them, so neither is seen a ply deeper.
+                gap = (self._consider(rival)[1] - after) * (-1 if seat else 1)
+                if gap >= _LEAST_LOSS:
+                    loss, better = _rounded(gap), thought.move
+        return Judgement(_rounded(before), _rounded(after), loss, better)
+
+
+def _rounded(margin: float) -> float:
+    return round(margin, 1) + 0.0  # never -0
+
+
+def judgements(record: Record, effort: Effort) -> Iterator[Judgement]:
+    return map(Analyst(record, effort).judge, record.moves)
+
+
+def annotated(record: Record, judged: Sequence[Judgement]) -> Record:
+    """The record with a comment on every move, and each better move as a variation. An older analysis is replaced."""
+
+    def annotate(played: RecordedMove, judgement: Judgement) -> RecordedMove:
+        note = f"{_NOTE}score {judgement.after:+g}"
+        if judgement.loss is not None:
+            note += f", loss {judgement.loss:g}"
+        # A variation that has grown beyond our one move is somebody's work.
+        variations = [line for line in played.variations if [each.comment for each in line] != [f"{_NOTE}better"]]
+        if judgement.better:
+            note += f", better {judgement.better}"
+            if all(line[0].move != judgement.better for line in variations):
+                variations.append((RecordedMove(played.seat, judgement.better, comment=f"{_NOTE}better"),))
+        kept = [line for line in played.comment.splitlines() if not line.startswith(_NOTE)]
+        return played._replace(comment="\n".join([*kept, note]), variations=tuple(variations))
+
+    return replace(record, moves=list(map(annotate, record.moves, judged)), _replayed=None)

@@ -1,0 +1,50 @@
+"""The analysis of a finished match, which the replay page polls."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from fastapi import APIRouter, HTTPException, Request
+
+from plyhall._gateways.web.frame import TheHall, Viewer
+from plyhall._hall.limits import address_key
+from plyhall._hall.services.analysis import Analyses, Analysis, StillInPlay
+from plyhall._native import KernelMissing
+
+router = APIRouter()
+
+
+def _described(analysis: Analysis | None) -> dict[str, Any]:
+    if analysis is None:
+        return {"state": "none", "total": 0, "start": None, "moves": []}
+    moves = [
+        {"seat": seat, "move": move, "score": each.after, "loss": each.loss, "better": each.better and str(each.better)}
+        for (seat, move), each in zip(analysis.moves, analysis.judged, strict=False)
+    ]
+    start = analysis.judged[0].before if analysis.judged else None
+    return {"state": analysis.state, "total": len(analysis.moves), "start": start, "moves": moves}
+
+
+@contextmanager
+def _with_fitting_status() -> Iterator[None]:
+    try:
+        yield
+    except StillInPlay as error:
+        raise HTTPException(409, str(error)) from None
+    except KernelMissing as error:
+        raise HTTPException(501, str(error)) from None
+
+
+@router.get("/api/matches/{id}/analysis")
+async def analysis(hall: TheHall, viewer: Viewer, id: int, board: int = 0) -> dict[str, Any]:
+    """The moves that have been judged so far. Scores are Black's."""
+    with _with_fitting_status():
+        return _described(await hall[Analyses].find(id, board, viewer.name if viewer else None))
+
+
+@router.post("/api/matches/{id}/analysis", status_code=202)
+async def analyse(request: Request, hall: TheHall, viewer: Viewer, id: int, board: int = 0) -> dict[str, Any]:
+    """Put a finished Othello or Kropki match in the queue for analysis."""
+    with _with_fitting_status():
+        await hall[Analyses].ask(id, board, address_key(request.client.host) if request.client else "")
+    return await analysis(hall, viewer, id, board)
