@@ -1,7 +1,9 @@
-"""Offers of a game. They live only in memory, and only while the asker is logged in."""
+"""Offers of a game. Challenge links and correspondence offers last; others go when their asker does."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+import secrets
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
@@ -12,8 +14,17 @@ from plyhall._hall.presence import Presence
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
 from plyhall._hall.visitor import Notice
-from plyhall._referee import Clock, Setup
+from plyhall._referee import UNTIMED, Clock, Setup
 from plyhall._referee.setup import check_start
+
+MAX_LASTING = 20
+"""For each account."""
+LASTING_DAYS = 30
+_DAY_SECONDS = 86_400
+
+
+def is_correspondence(clock: Clock) -> bool:
+    return _DAY_SECONDS * 1000 <= clock.main < UNTIMED.main
 
 
 @dataclass(eq=False)
@@ -27,13 +38,30 @@ class Offer:
     start: Position | None
     their_clock: Clock  # the other players'
     accepted: list[str] = field(default_factory=list)
+    by_link: bool = False  # the open seats are only for those who have the key
+    rematch: int | None = None  # the match that this one follows
+    seats: tuple[str, ...] = ()  # who will sit where, if that is not left to the game
+    key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
+    created: float = field(default_factory=time.time)
+
+    @property
+    def is_correspondence(self) -> bool:
+        return is_correspondence(self.clock) and is_correspondence(self.their_clock)
+
+    @property
+    def lasts(self) -> bool:
+        return self.by_link or self.is_correspondence
+
+    @property
+    def is_public(self) -> bool:
+        return self.open_seats > 0 and not self.by_link
 
     @property
     def open_seats(self) -> int:
         return len(self.game.seats) - 1 - len(self.invited)
 
     def concerns(self, name: str) -> bool:
-        return self.open_seats > 0 or name == self.asker or name in self.invited
+        return self.is_public or name == self.asker or name in self.invited or name in self.accepted
 
 
 @dataclass(frozen=True)
@@ -57,6 +85,12 @@ class Withdrawn(Notice):
     table: Table | None = None
 
 
+def _start_again(setup: Setup) -> Position | None:
+    """A chosen position is played again, and a random start is drawn afresh."""
+    usual = {setup.game.start(Random(seed)) for seed in range(5)}
+    return None if len(usual) > 1 or setup.start in usual else setup.start
+
+
 class Lobby:
     def __init__(self, presence: Presence, tables: Tables, rng: Random) -> None:
         self._presence = presence
@@ -64,12 +98,17 @@ class Lobby:
         self._rng = rng
         self._ids = count(1)
         self._offers: dict[int, Offer] = {}
+        self._links: dict[str, Offer] = {}
+        self.on_ask: list[Callable[[Offer], None]] = []
+        """Called before an offer is announced."""
+        self.on_remove: list[Callable[[Offer, Table | None], None]] = []
+        """Called before an offer's end is announced, with the match that it has become."""
 
     def __iter__(self) -> Iterator[Offer]:
         return iter(list(self._offers.values()))
 
     def _audience(self, offer: Offer) -> Collection[str]:
-        return self._presence.names() if offer.open_seats else (offer.asker, *offer.invited)
+        return self._presence.names() if offer.is_public else {offer.asker, *offer.invited, *offer.accepted}
 
     def ask(
         self,
@@ -80,6 +119,10 @@ class Lobby:
         rated: bool = False,
         start: Position | None = None,
         their_clock: Clock | None = None,
+        *,
+        by_link: bool = False,
+        rematch: int | None = None,
+        seats: tuple[str, ...] = (),
     ) -> Offer:
         names = tuple(account.name for account in invited)
         if len({asker.name, *names}) <= len(names):
@@ -93,9 +136,54 @@ class Lobby:
         offer = Offer(
             next(self._ids), asker.name, game, clock, rated, names, start and check_start(start), their_clock or clock
         )
-        self._offers[offer.id] = offer
+        offer.by_link, offer.rematch, offer.seats = by_link, rematch, seats
+        if by_link and not offer.open_seats:
+            raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
+        if offer.lasts and sum(each.lasts and each.asker == asker.name for each in self) >= MAX_LASTING:
+            raise HallError("too-many", f"one account can have {MAX_LASTING} links and correspondence offers")
+        self._add(offer)
+        for hook in self.on_ask:
+            hook(offer)
         self._presence.notify(self._audience(offer), Offered(offer))
         return offer
+
+    def _add(self, offer: Offer) -> None:
+        self._offers[offer.id] = offer
+        if offer.by_link:
+            self._links[offer.key] = offer
+
+    def restore(self, offer: Offer) -> None:
+        """Put back a stored offer, before anyone has entered."""
+        self._add(replace(offer, id=next(self._ids)))
+
+    def expire(self) -> None:
+        for offer in self:
+            if offer.lasts and time.time() - offer.created > LASTING_DAYS * _DAY_SECONDS:
+                self._remove(offer)
+
+    def rematch(self, account: Account, table: Table, others: Sequence[Account]) -> None:
+        """Offer a finished match again with the seats moved round, or accept if another player has."""
+        name, setup = account.name, table.match.setup
+        player = table.player(name)
+        if not table.match.result:
+            raise HallError("not-now", f"match {table.id} is still being played")
+        if offered := next((offer for offer in self if offer.rematch == table.id), None):
+            self.accept(account, offered.id)
+            return
+        first, *rest = (setup.players[each] for each in setup.seating)
+        clocks = setup.clocks[player], setup.clocks[player - 1]
+        start, seats = _start_again(setup), (*rest, first)
+        self.ask(account, setup.game, clocks[0], others, table.rated, start, clocks[1], rematch=table.id, seats=seats)
+
+    def link(self, key: str) -> Offer | None:
+        return self._links.get(key)
+
+    def claim(self, account: Account, key: str) -> None:
+        """Accept a challenge link."""
+        offer = self.link(key)
+        if offer is None:
+            raise HallError("no-such-offer", "that challenge has been taken or withdrawn")
+        self._seat(account, offer)
 
     def find(self, name: str, id: int) -> Offer:
         offer = self._offers.get(id)
@@ -104,14 +192,18 @@ class Lobby:
         return offer
 
     def accept(self, account: Account, id: int) -> None:
+        self._seat(account, self.find(account.name, id))
+
+    def _seat(self, account: Account, offer: Offer) -> None:
         name = account.name
-        offer = self.find(name, id)
         if name == offer.asker or name in offer.accepted:
             raise HallError("bad-offer", "you already have a seat in that offer")
         if offer.rated and account.is_guest:
             raise HallError("unrated", "guests cannot play rated games")
         if name not in offer.invited and len(set(offer.accepted) - set(offer.invited)) == offer.open_seats:
             raise HallError("bad-offer", "the seats that are left are kept for others")
+        if offer.by_link and not offer.is_correspondence and not self._presence.visitors(offer.asker):
+            raise HallError("away", f"{offer.asker} is not here now, and would lose on time")
         offer.accepted.append(name)
         players = [offer.asker, *offer.accepted]
         if len(players) < len(offer.game.seats):
@@ -120,6 +212,8 @@ class Lobby:
         setup = Setup.draw(
             offer.game, players, [offer.clock] + [offer.their_clock] * len(offer.accepted), self._rng, offer.start
         )
+        if offer.seats:
+            setup = replace(setup, seating=tuple(map(players.index, offer.seats)))
         self._remove(offer, self._tables.open(setup, offer.rated))
 
     def decline(self, name: str, id: int) -> None:
@@ -140,12 +234,15 @@ class Lobby:
 
     def _remove(self, offer: Offer, table: Table | None = None) -> None:
         del self._offers[offer.id]
+        self._links.pop(offer.key, None)
+        for hook in self.on_remove:
+            hook(offer, table)
         self._presence.notify(self._audience(offer), Withdrawn(offer, table))
 
     def forget(self, name: str) -> None:
         """The account's last connection has gone."""
         for offer in self:
-            if offer.asker == name:
+            if offer.asker == name and not offer.lasts:
                 self._remove(offer)
-            elif name in offer.accepted:
+            elif name in offer.accepted and not offer.is_correspondence:
                 offer.accepted.remove(name)

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-from plyhall._games import IllegalMove
+from plyhall._games import IllegalMove, definition_to_word
 from plyhall._notation import Move
 from plyhall._numbers import plain
 from plyhall._protocol.lines import format_line
+from plyhall._protocol.pictures import json_lines, picture_json
 from plyhall._referee import Setup
 from plyhall._referee import events as ev
 
@@ -34,6 +35,7 @@ def _started(event: ev.Started, match: int, setup: Setup, options: Options) -> s
         komi=None if event.komi is None else plain(event.komi),
         bidding=1 if event.bidding else None,
         settings=";".join(map(str, clocks)) if len(set(clocks)) > 1 else None,
+        definition=definition_to_word(setup.game.definition) or None,
     )
 
 
@@ -42,8 +44,14 @@ def _moved(event: ev.Moved, match: int, setup: Setup, options: Options) -> str:
 
 
 def _shown(event: ev.Shown, match: int, setup: Setup, options: Options) -> str:
-    if "state" not in options:
-        return ""
+    state = _state(event, match, setup) if "state" in options else ""
+    if "diagram" not in options:
+        return state
+    diagram = json_lines(f"diagram {match}.{event.board} {event.ply}", picture_json(event.position))
+    return f"{state}\n{diagram}" if state else diagram
+
+
+def _state(event: ev.Shown, match: int, setup: Setup) -> str:
     position = event.position
     mover = setup.players[event.seating[position.to_move]]
     return (

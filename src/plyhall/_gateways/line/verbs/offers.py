@@ -5,31 +5,50 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from plyhall._errors import quoted
-from plyhall._games import parse_game
+from plyhall._games import definition_from_word, definition_to_word, parse_game
 from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
 from plyhall._hall.lobby import Offered, Seated, Withdrawn
-from plyhall._protocol import Line, ProtocolError, format_line
+from plyhall._protocol import MAX_LINE, Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
 
 if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
 
-_ASK_FIELDS = ("clock", "to", "rated", "position")
+_ASK_FIELDS = ("clock", "to", "rated", "position", "definition", "link")
+_ROOM_FOR_THE_REST = 4000
 
 
 @verb("ask")
 async def ask(session: LineSession, line: Line) -> None:
-    game = parse_game(*line.arguments("GAME"))
+    (name,) = line.arguments("GAME")
     fields = line.fields()
     # A misspelt field would quietly give another game than the one meant.
     if unknown := fields.keys() - _ASK_FIELDS:
         raise ProtocolError("syntax", f"ask has no field {quoted(min(unknown))}: use {', '.join(_ASK_FIELDS)}")
+    game = parse_game(name, definition_from_word(fields.get("definition", "")))
     clock = parse_clock(fields.get("clock", game.default_clock))
     start = game.position(fields["position"]) if "position" in fields else None
     rated = switch(fields.get("rated", "0"), "rated")
+    by_link = switch(fields.get("link", "0"), "link")
+    # Everyone who hears of the offer must be able to read its line, and that of the match's start.
+    if len(definition_to_word(game.definition)) + len(str(start or game.start())) > MAX_LINE - _ROOM_FOR_THE_REST:
+        raise ProtocolError("too-long", "the definition and the position are too long for one line")
     names = fields["to"].split(",")[: len(game.seats)] if "to" in fields else []
     invited = [await session.hall.find_player(name) for name in names]
-    session.hall.lobby.ask(session.account, game, clock, invited, rated, start)
+    session.hall.lobby.ask(session.account, game, clock, invited, rated, start, by_link=by_link)
+
+
+@verb("claim")
+def claim(session: LineSession, line: Line) -> None:
+    session.hall.lobby.claim(session.account, *line.arguments("KEY"))
+
+
+@verb("rematch")
+async def rematch(session: LineSession, line: Line) -> None:
+    hall, name = session.hall, session.account.name
+    table = await hall.tables.find(whole_number(line.arguments("MATCH")[0], "a match's id"))
+    table.player(name)
+    hall.lobby.rematch(session.account, table, [await hall.find_player(each) for each in table.players if each != name])
 
 
 @verb("accept", "decline", "cancel")
@@ -53,6 +72,9 @@ def offered(session: LineSession, news: Offered) -> str:
         rated=int(offer.rated),
         to=",".join(offer.invited) or None,
         position=offer.start,
+        definition=definition_to_word(offer.game.definition) or None,
+        link=offer.key if offer.by_link else None,
+        rematch=offer.rematch,
     )
 
 
