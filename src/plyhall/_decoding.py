@@ -2,7 +2,7 @@
 
 import charset_normalizer
 
-from plyhall._errors import PlyhallError
+from plyhall._errors import PlyhallError, quoted
 
 
 def decode(data: bytes) -> str:
@@ -10,3 +10,11 @@ def decode(data: bytes) -> str:
     if best is None:
         raise PlyhallError("this is not text in UTF-8, UTF-16 or cp1251")
     return str(best)
+
+
+def check_encoding(name: str) -> str:
+    try:
+        "a".encode(name).decode(name, "surrogateescape")
+    except (LookupError, ValueError):
+        raise PlyhallError(f"unknown encoding {quoted(name)}: use a name such as utf-8, cp1250 or latin-1") from None
+    return name

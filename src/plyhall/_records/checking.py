@@ -1,13 +1,14 @@
 """Replays a record and compares its result with the one that the rules give."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Literal
+from typing import Any, Literal
 
 from plyhall._games import IllegalMove, Outcome, Position
 from plyhall._games.kropki import STOP, KropkiPosition
 from plyhall._numbers import plain
-from plyhall._records.model import Record
+from plyhall._records.model import Record, RecordedMove
 from plyhall._referee import scoring
 from plyhall._referee.timer import Timer
 
@@ -32,12 +33,21 @@ def describe(outcome: Outcome, seats: tuple[str, ...]) -> str:
 
 
 def check_record(record: Record) -> Verdict:
-    position = record.start
-    for number, (seat, move, *_) in enumerate(record.moves):
+    """Replay the main line, and compare the result that the record claims with the one that the moves give."""
+    if record._replayed and record._replayed[0] is record.start and record._replayed[1] == record.moves:
+        position = record._replayed[2]
+    else:
+        position = record.start
+        for number, each in enumerate(record.moves):
+            try:
+                position = position._replay(each.move, each.seat)
+            except IllegalMove as error:
+                return Verdict("illegal", number, position, message=_refusal(number, each, error))
+    for move, _ in record.solutions:
         try:
-            position = position._replay(move, seat)
+            record.start.play(move)
         except IllegalMove as error:
-            return Verdict("illegal", number, position, message=f"move {number + 1}, {move}'{error.name}': {error}")
+            return Verdict("illegal", 0, record.start, message=f"the scored move {move}'{error.name}': {error}")
     claimed, moves = record.result, len(record.moves)
     possible = _possible_results(record, position)
     if claimed is None or not possible:
@@ -49,6 +59,41 @@ def check_record(record: Record) -> Verdict:
     seats = record.game.seats
     message = f"the record says {describe(claimed, seats)}, but its moves give {describe(possible[0], seats)}"
     return Verdict("mismatch", moves, position, possible[0], message)
+
+
+def _refusal(number: int, each: RecordedMove, error: IllegalMove) -> str:
+    move = "&".join(str(part._replace(messages=())) for part in each.move.parts)
+    return f"move {number + 1}, {move if len(move) <= 60 else move[:60] + '…'}'{error.name}': {error}"
+
+
+def departures_of(record: Record) -> list[str]:
+    """Where a record leaves its format's standard, or has moves that are accepted only in old records."""
+    found = dict.fromkeys(record.departures)
+    for part in (record, *record.studies):
+        _walk(part.start, part.moves, 0, "" if part is record else "in another set-up, ", found)
+    return [how + (f" (first at move {number})" if number else "") for how, number in found.items()]
+
+
+def _walk(position: Position, line: Sequence[RecordedMove], before: int, where: str, found: dict[str, Any]) -> None:
+    for number, each in enumerate(line, before):
+        for variation in each.variations:
+            _walk(position, variation, number, "in a variation, ", found)
+        try:
+            after = position._replay(each.move, each.seat)
+        except IllegalMove as error:
+            if where:
+                found.setdefault(where + _refusal(number, each, error))
+            return
+        if position.outcome:
+            found.setdefault(f"{where}play goes on after the game is over", number + 1)
+        elif each.seat != position.to_move:
+            found.setdefault(f"{where}a move is out of turn", number + 1)
+        elif len(each.move.parts) > 1 or any(len(part.steps) > 1 for part in each.move.parts):
+            try:
+                position.play(each.move)
+            except IllegalMove as error:
+                found.setdefault(f"{where}a move would be refused in play as {error.name}", number + 1)
+        position = after
 
 
 def _agree(claimed: Outcome, computed: Outcome) -> bool:
@@ -90,7 +135,9 @@ def _forfeits(record: Record, position: Position, reason: str) -> list[Outcome]:
         return [scoring.forfeited(game, 1 - fell, komi, reason)]
     if not (outcome := position.outcome):
         # A silent player's flag fell. During the bids both clocks run.
-        return losses if game.bidding and not record.moves else losses[:1]
+        # After an overrun that GGS's timer found, a late move shows only the time since then.
+        came_late = record.moves and record.moves[-1].seat == overran
+        return losses if came_late or (game.bidding and not record.moves) else losses[:1]
     if overran is not None:
         return [scoring.played_out(game, outcome, komi, overran), losses[1]]
     # The times of a record need not show the overrun, so believe the flag.

@@ -3,30 +3,47 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
+from itertools import pairwise
 
 from plyhall._errors import PlyhallError, quoted
-from plyhall._games import Outcome, parse_game
-from plyhall._games.othello import Othello, OthelloPosition, format_ggs_move, parse_ggs_move
+from plyhall._games import Outcome
+from plyhall._games.othello import OthelloPosition, format_ggs_move, parse_ggs_move
+from plyhall._notation import Move
 from plyhall._numbers import parse_number
+from plyhall._records.dates import date_text, set_date
 from plyhall._records.model import Record, RecordedMove, RecordError
+from plyhall._records.othello_moves import cell_of, othello, read_cells, seated, start_of
 from plyhall._referee import Clock, ClockError, parse_clock
 
-_PAIR = re.compile(r"\s*([A-Za-z]{1,16})\s*\[([^\]]*)\]")
-_END = re.compile(r"\s*;\s*\)")
+_START = re.compile(r"\(\s*+;")
+_PAIR = re.compile(r"[\s|]*+([A-Za-z]{1,16})\s*+\[([^\]]*+)\]")  # GGS begins each line that it sends with |
+_END = re.compile(r"[\s|]*+;\s*+\)")
+_SIGNS = re.compile(r"(?:GM\s*\[\s*[a-z]|BO\s*\[\s*[0-9]+\s)", re.IGNORECASE)
 _FLAGS = {"": "played", "r": "resigned", "t": "timeout", "s": "agreed"}
+_KNOWN = {"GM", "PC", "DT", "PB", "PW", "RB", "RW", "TI", "TB", "TW", "TY", "KB", "KW", "KM", "RE", "BO", "B", "W"}
+_INFO = {"PC": "Site", "EV": "Event", "GN": "Title"}
+
+
+def is_ggf(text: str) -> bool:
+    """As against SGF, whose GM is a number."""
+    return not re.search(r"(?i:GM)\s*\[\s*[0-9]+\s*\]", text) and bool(_SIGNS.search(text))
 
 
 def read_ggf(text: str) -> Iterator[Record | RecordError]:
     at = 0
-    while (start := text.find("(;", at)) >= 0:
-        at = start + 2
+    while start := _START.search(text, at):
+        at = start.end()
         pairs = []
         while pair := _PAIR.match(text, at):
             pairs.append((pair[1].upper(), pair[2].strip()))
             at = pair.end()
+        if not _END.match(text, at):
+            if pairs:
+                found = quoted(rest) if (rest := text[at : at + 20].strip()) else "the end of the game"
+                yield RecordError(f"expected TAG[value] or ;) after {pairs[-1][0]}, but found {found}")
+            return
         try:
-            if not _END.match(text, at):
-                raise RecordError(f"expected TAG[value] or ;) but found {quoted(text[at : at + 20])}")
             yield _read_record(pairs)
         except PlyhallError as error:
             yield RecordError(str(error))
@@ -34,39 +51,59 @@ def read_ggf(text: str) -> Iterator[Record | RecordError]:
 
 def _read_record(pairs: list[tuple[str, str]]) -> Record:
     tags = dict(pairs)
-    if tags.get("GM", "othello").lower() != "othello":
+    if tags.get("GM", "othello").lower() not in ("othello", "reversi"):
         raise RecordError(f"the game is {quoted(tags['GM'])}, not Othello")
     start = _read_board(tags.get("BO", ""), tags.get("TY"))
     bidding = start.game.bidding
     turns = [(int(tag == "W"), value) for tag, value in pairs if tag in ("B", "W")]
-    return Record(
+    record = Record(
         start,
-        [_read_move(*turn, is_bid=bidding and number == 0) for number, turn in enumerate(turns)],
+        [read_move(*turn, is_bid=bidding and number == 0) for number, turn in enumerate(turns)],
         (tags.get("PB", ""), tags.get("PW", "")),
         _read_result(tags.get("RE", "")),
         parse_number(tags["KM"], "KM") if tags.get("KM") else None,
-        tuple(_read_move(seat, tags[tag], is_bid=True) for seat, tag in enumerate(("KB", "KW")) if tags.get(tag)),
+        tuple(read_move(seat, tags[tag], is_bid=True) for seat, tag in enumerate(("KB", "KW")) if tags.get(tag)),
         _read_clocks(tags),
+        ratings=(tags.get("RB", ""), tags.get("RW", "")) if tags.get("RB") or tags.get("RW") else (),
+        info={key: tags[tag] for tag, key in _INFO.items() if tags.get(tag) not in (None, "", "Plyhall")},
+        comment="\n".join(value for tag, value in pairs if tag in ("C", "CO")).strip(),
     )
+    set_date(record, tags.get("DT", ""))
+    if any(one == other for one, other in pairwise([1 - start.to_move, *(seat for seat, _ in turns)])):
+        record.moves = seated(record, start, record.moves)
+        record.depart("a forced pass is left out")
+    if others := sorted(tags.keys() - _KNOWN):
+        record.depart(f"GGS does not write the tags {', '.join(others[:10])}")
+        record.info |= {f"GGF_{tag}": tags[tag] for tag in others if tag not in (*_INFO, "C", "CO")}
+    if "TY" not in tags:
+        record.depart("TY is missing, so the type is taken from BO")
+    if not record.clocks and any(tag in tags for tag in ("TI", "TB", "TW")):
+        record.depart("the clock is not a GGS clock, so the game is taken to be untimed")
+    if re.fullmatch(r"[0-9]{9,}|.*-.*", tags.get("DT", "")):
+        record.depart("DT has the form of 1999 or 2000")
+    return record
 
 
 def _read_board(text: str, type_name: str | None) -> OthelloPosition:
-    number, *rest = text.split() or [""]
+    number, *rest = text.replace("|", " ").split() or [""]
     if not rest:
         raise RecordError("there is no starting position in BO")
-    game = parse_game(f"othello:{type_name or number}")
-    assert isinstance(game, Othello)
+    game = othello(type_name or number)
     cells = "".join(rest)
     if number != str(game.board.number) or len(cells) != game.board.cells + 1:
         raise RecordError(f"BO does not hold board {game.board.number}'s cells and a side to move")
-    marks = iter(cells)
-    return game.position("/".join("".join(next(marks) for _ in row) for row in game.board.rows) + ":" + cells[-1])
+    return read_cells(game, cells[:-1], cells[-1])
 
 
-def _read_move(seat: int, text: str, is_bid: bool) -> RecordedMove:
-    cell, figure, seconds, *_ = [*text.split("/", 2), "", ""]
-    move = parse_ggs_move(f"{cell}/{figure or (0 if is_bid else '')}", "Bid" if is_bid else "Eval")
-    return RecordedMove(seat, move, int(1000 * parse_number(seconds, "a move's time")) if seconds else None)
+@lru_cache(maxsize=4096)
+def _move(cell: str, figure: str, is_bid: bool) -> Move:
+    return parse_ggs_move(f"{cell}/{figure or (0 if is_bid else '')}", "Bid" if is_bid else "Eval")
+
+
+def read_move(seat: int, text: str, is_bid: bool) -> RecordedMove:
+    cell, figure, seconds, *_ = [*"".join(text.split()).split("/", 2), "", ""]
+    spent = int(1000 * parse_number(seconds, "a move's time")) if seconds else None
+    return RecordedMove(seat, _move(cell, figure, is_bid), spent)
 
 
 def _read_result(text: str) -> Outcome | None:
@@ -96,16 +133,14 @@ def write_ggf_record(record: Record) -> str:
 
 def ggf_pairs(record: Record) -> list[tuple[str, str]]:
     """The tags in GGS's order. PC is `info["Site"]`, DT is `info["Date"]` or the date, RB and RW are the ratings."""
-    game = record.game
-    if not isinstance(game, Othello):
-        raise RecordError(f"GGF holds only Othello, not {game.family}")
+    game = start_of(record, "GGF").game
     pairs = [("GM", "Othello"), ("PC", record.info.get("Site", "Plyhall"))]
-    if "Date" in record.info:
-        pairs.append(("DT", record.info["Date"]))
-    elif record.date:
-        pairs.append(("DT", record.date.strftime("%Y.%m.%d_%H:%M:%S.UTC")))
+    if date := date_text(record, "%Y.%m.%d", "_%H:%M:%S", ".UTC"):
+        pairs.append(("DT", date))
     pairs += zip(("PB", "PW"), record.players, strict=False)
     pairs += (pair for pair in zip(("RB", "RW"), record.ratings, strict=False) if pair[1])
+    # GGF has no escapes, and an archive has a line for each match.
+    pairs = [(tag, re.sub(r"[\r\n]+", " ", value).replace("[", "(").replace("]", ")")) for tag, value in pairs]
     clocks = [clock.ggs() for clock in record.clocks]
     pairs += [("TI", clocks[0])] if len(set(clocks)) == 1 else zip(("TB", "TW"), clocks, strict=False)
     pairs.append(("TY", game.ggs_type))
@@ -115,14 +150,15 @@ def ggf_pairs(record: Record) -> list[tuple[str, str]]:
     pairs.append(("RE", _write_result(record.result)))
     pairs.append(("BO", f"{game.board.number} {re.sub('[/:]', ' ', str(record.start))}"))
     pairs += (("BW"[m.seat], _write_move(m, game.bidding and n == 0)) for n, m in enumerate(record.moves))
-    if unfit := next((value for _, value in pairs if "]" in value), None):
-        raise RecordError(f"GGF cannot hold the ] in {quoted(unfit)}")
     return pairs
 
 
-def _write_move(move: RecordedMove, is_bid: bool) -> str:
-    seconds = None if move.spent is None else Decimal(move.spent) / 1000
-    return format_ggs_move(move.move, seconds, "Bid" if is_bid else "Eval")
+def _write_move(each: RecordedMove, is_bid: bool) -> str:
+    cell = cell_of(each.move) or "pass"
+    if each.spent is None and not each.move.messages:
+        return cell
+    seconds = None if each.spent is None else Decimal(each.spent) / 1000
+    return format_ggs_move(each.move, seconds, "Bid" if is_bid else "Eval")
 
 
 def _write_result(result: Outcome | None) -> str:

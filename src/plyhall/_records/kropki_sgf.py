@@ -1,125 +1,258 @@
-"""Kropki in SGF, GM[40]."""
+"""Kropki in SGF, GM[40], as each site and program writes it."""
 
 import re
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from functools import lru_cache
+from string import ascii_letters
 
 from plyhall._errors import quoted
-from plyhall._games import Outcome, parse_game
+from plyhall._games import IllegalMove, Outcome, Position, parse_game
 from plyhall._games.bits import indexes
-from plyhall._games.kropki import PRESETS, Choice, Kropki, KropkiPosition, parse_rules, read_choice, write_choice
+from plyhall._games.kropki import (
+    PRESETS,
+    Choice,
+    Kropki,
+    KropkiPosition,
+    Rules,
+    parse_rules,
+    read_choice,
+    write_choice,
+)
+from plyhall._games.kropki.paper import Paper
 from plyhall._games.kropki.text import point_letters, read_points
+from plyhall._notation import Move
 from plyhall._numbers import parse_number, plain
+from plyhall._records import sgf
 from plyhall._records.model import Record, RecordedMove, RecordError
-from plyhall._records.sgf_grammar import Node, write_nodes
+from plyhall._records.sgf_grammar import Node, Tree
+from plyhall._records.sgf_writer import Writer
 
-_REASONS = {"r": "resigned", "resign": "resigned", "t": "timeout", "time": "timeout", "g": "stopped"}
+_DRAFT_TAGS = {
+    "punish": "punish",
+    "holes": "holes",
+    "additionalturn": "add_turn",
+    "mustsurround": "must_surround",
+    "minimalarea": "min_area",
+}
+_KATAGO = re.compile(r"(?:dots|dotscaptureemptybase[01]|sui[01]|startposisrandom[01])+")
+_DOTS_GAME = re.compile(r"(?:(?:border|basemode|suicide|startisrandom)(?:=\w+)?(?:,|$))+")
+_ENDINGS = {"resign": "resigned", "time": "timeout", "draw": "agreed", "interrupt": "aborted", "unknown": ""}
+_ENCLOSE = "Enclose-"
 
 
-def read_kropki(nodes: list[Node]) -> Record:
-    root = dict(nodes[0])
-    if root.get("GM", "40") != "40":
-        raise RecordError(f"the game is GM[{quoted(root['GM'])}], and Kropki is GM[40]")
-    if "SZ" not in root:
-        raise RecordError("there is no board size in SZ")
-    size = root["SZ"].strip().replace(":", "x")
-    komi = plain(parse_number(root.get("KM", "").strip() or "0", "KM"))
-    game = parse_game(f"kropki:{size}:{_read_rules(root)}:komi={komi}")
+def read_kropki(tree: Tree) -> Record:
+    header, notes = sgf.header_of(tree), list[str]()
+    komi = plain(parse_number(header.get("KM", "").replace(",", ".") or "0", "KM"))
+    game = parse_game(f"kropki:{_read_size(header, notes)}:{_read_rules(tree.nodes[0], notes)}:komi={komi}")
     assert isinstance(game, Kropki)
-    moves = [
-        RecordedMove(int(name == "W"), write_choice(game.paper, choice))
-        for node in nodes
-        for name, value in node
-        if name in ("B", "W") and (choice := _read_choice(game, value.strip())) is not None
-    ]
-    if any(name in ("AB", "AW", "AE") for node in nodes[1:] for name, _ in node):
-        raise RecordError("dots are set up after the first node")
-    dots = [
-        (p, int(name == "AW"))
-        for name, value in nodes[0]
-        if name in ("AB", "AW")
-        for p in read_points(game.paper, value)
-    ]
-    start = game.set_up(dict.fromkeys(dots), moves[0].seat if moves else int(root.get("PL") == "W"))
-    players = (root.get("PB", ""), root.get("PW", ""))
-    return Record(start, moves, players, _read_result(root.get("RE", ""), root.get("GC") == "agreed"))
+    record = sgf.read_game(tree, _Dialect(game))
+    record.departures[:0] = notes
+    return record
 
 
-def _read_rules(root: dict[str, str]) -> str:
-    text = root.get("RU", "")
+def _read_size(header: dict[str, str], notes: list[str]) -> str:
+    text = header.get("SZ", "").replace(" ", "")
+    if re.fullmatch(r"[0-9]+(:[0-9]+)?", text):
+        return text.replace(":", "x")
+    notes.append(f"the size is written SZ[{text[:20]}]")
+    if re.fullmatch(r"[0-9]+[-xX*][0-9]+", text):
+        return re.sub("[-*]", "x", text)
+    if re.fullmatch("[A-Za-z]{2}", text):
+        return "x".join(str(ascii_letters.index(letter)) for letter in text)
+    if not text and re.fullmatch(r"[0-9]+x[0-9]+", size := f"{header.get('SZX')}x{header.get('SZY')}"):
+        return size
+    raise RecordError(f"SZ is {quoted(text)}, not a size such as 20 or 39:32" if text else "there is no size in SZ")
+
+
+def _read_rules(root: Node, notes: list[str]) -> Rules:
+    values = [value.strip() for name, value in root if name == "RU" and value.strip()]
+    application = " ".join(value for name, value in root if name == "AP").lower()
+    if len(values) > 1:
+        notes.append("RU is given more than once")
+    text = max(values, key=lambda value: value.count("="), default="")
+    rules = _legacy_rules(text, application)
+    if rules is None:
+        return parse_rules(text)
+    extra_turn = dict(root).get("RUAT", "").strip()
+    if extra_turn:
+        rules = rules._replace(add_turn=extra_turn != "0")
+    notes.append((f"the legacy RU[{text[:60]}] is read as" if text else "RU is missing, and taken to be") + f" {rules}")
+    return rules
+
+
+def _legacy_rules(written: str, application: str) -> Rules | None:
+    text = written.lower()
     if not text:
-        return "szkrab" if "szkrab" in root.get("AP", "") else "zagram"
-    if text == "Особый":  # notago's "special"
-        return "russian"
-    return text if text.lower() in PRESETS else str(parse_rules(text))
+        return PRESETS["szkrab" if "szkrab" in application else "zagram"]
+    if text in PRESETS:
+        return PRESETS[text]
+    if text == "2" and "kropki" in application:
+        return PRESETS["zagram"]
+    if text in ("особый", "bbs", "notago"):  # notago's "special", and KataGoDots' names
+        return PRESETS["russian"]
+    if _KATAGO.fullmatch(text) or _DOTS_GAME.fullmatch(text):
+        if "emptybase1" in text or re.search(r"basemode=(?!0\b)", text):
+            raise RecordError("the ten rule tags cannot express RU's other way of making bases")
+        if re.search(r"border(?!=(?:0|false)\b)", text):
+            raise RecordError("the ten rule tags cannot express RU's Border, which makes the edge a wall")
+        return PRESETS["russian"]
+    items = [item.strip().partition("=") for item in written.split(",")]
+    # Only its lower case tells the obsolete draft from a list of today's tags that lacks eight.
+    if all(tag == "szkrab" or (tag in _DRAFT_TAGS and value in ("", "0", "1")) for tag, _, value in items):
+        flags = {_DRAFT_TAGS[tag]: value != "0" for tag, _, value in items if tag != "szkrab"}
+        return Rules._make((PRESETS["szkrab"]._asdict() | flags).values())
+    return None
 
 
-def _read_choice(game: Kropki, value: str) -> Choice | None:
-    if not value and not game.rules.can_pass:
-        return Choice(stop=True) if game.rules.can_stop else None
-    head, *loops = value.split(".")
-    chains = [read_points(game.paper, loop) for loop in loops]
-    if any(len(chain) < 2 or chain[0] != chain[-1] for chain in chains):
-        raise RecordError(f"a chain in {quoted(value)} does not end on the dot that it starts from")
-    points = () if head == "stop" else read_points(game.paper, head)
-    if len(points) > 1:
-        raise RecordError(f"{quoted(value)} is not one move")
-    return Choice(points[0] if points else None, tuple(chain[:-1] for chain in chains), head == "stop")
+@lru_cache(maxsize=8)
+def _plain_moves(paper: Paper) -> list[dict[str, RecordedMove]]:
+    letters = {point_letters(paper, point): move for point, move in paper.moves.items()}
+    return [{value: RecordedMove(seat, move) for value, move in letters.items()} for seat in (0, 1)]
 
 
-def _read_result(text: str, agreed: bool) -> Outcome | None:
-    reason = "agreed" if agreed else "played"
-    word = text.strip().lower()
-    if word in ("", "?", "void"):
-        return None
-    if word in ("0", "draw"):
-        return Outcome(None, Decimal(0), reason)
-    found = re.fullmatch(r"([bw])\+(?:([0-9.]+)|([a-z?]*))", word)
-    if not found:
-        raise RecordError(f"the result {quoted(text)} is not one such as B+11, W+R or 0")
-    winner = "bw".index(found[1])
-    if found[2]:
-        return Outcome.by_margin(parse_number(found[2], "RE") * (-1 if winner else 1), reason)
-    return Outcome(winner, None, _REASONS.get(found[3], reason))
+class _Dialect(sgf.Dialect):
+    places_later = True
+
+    def __init__(self, game: Kropki) -> None:
+        self._game = game
+        self._plain = _plain_moves(game.paper)
+        self._encloses = False
+
+    def start(self, setup: Node, first_seat: int) -> Position:
+        dots: dict[int, int] = {}
+        if len(setup) > 2 * len(self._game.paper.spaces) + 100:
+            raise RecordError("the set-up names more than twice as many points as the board has")
+        for name, value in setup:
+            for point in self._area(value.strip()):
+                if name == "AE":
+                    dots.pop(point, None)
+                else:
+                    dots[point] = int(name == "AW")
+        return self._game.set_up(dots.items(), first_seat)
+
+    def _area(self, value: str) -> Iterable[int]:
+        """A point, or the rectangle `aa:cc`."""
+        if ":" not in value:
+            return self._points(value)
+        corners = self._points(value.replace(":", "", 1))
+        if len(corners) != 2:
+            raise RecordError(f"{quoted(value)} is not two corners of a rectangle")
+        stride = self._game.paper.stride
+        rows, columns = map(sorted, zip(*(divmod(corner, stride) for corner in corners), strict=True))
+        return (y * stride + x for y in range(rows[0], rows[1] + 1) for x in range(columns[0], columns[1] + 1))
+
+    def _points(self, text: str) -> tuple[int, ...]:
+        paper = self._game.paper
+        found = re.fullmatch(r"([0-9]{1,2})-([0-9]{1,2})", text)
+        if found and (space := (int(found[1]) + 1, int(found[2]) + 1)) in paper.index:
+            return (paper.index[space],)
+        return read_points(paper, text)
+
+    def move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
+        return self._plain[seat].get(value) or self._other_move(seat, "".join(value.split()), record)
+
+    def _other_move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
+        rules, paper = self._game.rules, self._game.paper
+        if (reason := _ENDINGS.get(value.lower())) is not None:
+            record.depart(f"the word {value} stands for a move")
+            if reason:
+                winner = 1 - seat if reason in ("resigned", "timeout") else None
+                record.result = record.result or Outcome(winner, Decimal(0) if reason == "agreed" else None, reason)
+            return None
+        if not value and not rules.can_pass:
+            if not rules.can_stop:
+                record.depart("an empty move is skipped, since the rules have neither pass nor stop")
+                return None
+            value = "stop"
+        value, _, targets = value.partition("!")
+        head, *loops = value.split(".")
+        if head[:1].isdigit():
+            record.depart("points are written as numbers")
+        chains = [read_points(paper, loop) for loop in loops]
+        if any(len(chain) < 2 or chain[0] != chain[-1] for chain in chains):
+            raise RecordError(f"a chain in {quoted(value)} does not end on the dot that it starts from")
+        points = () if head.lower() in ("stop", "pass") else self._points(head)
+        if len(points) > 1:
+            raise RecordError(f"{quoted(value)} is not one move")
+        stops = head.lower() == "stop"
+        move = write_choice(paper, Choice(points[0] if points else None, tuple(c[:-1] for c in chains), stops))
+        if read_points(paper, targets := targets.replace("!", "")):
+            record.depart("an enclosure is written with ! in place of its chain")
+            self._encloses, move = True, move.with_messages(_ENCLOSE + targets)
+        return RecordedMove(seat, move)
+
+    def finish(self, record: Record) -> None:
+        if self._encloses:
+            record.moves = list(self._with_chains(record.start, record.moves))
+
+    def _with_chains(self, position: Position, line: Iterable[RecordedMove]) -> Iterator[RecordedMove]:
+        """Turn each `!point` into the smallest chain round that point."""
+        rest = iter(line)
+        for each in rest:
+            variations = tuple(tuple(self._with_chains(position, other)) for other in each.variations)
+            try:
+                each = each._replace(move=self._drawn(position, each), variations=variations)
+                position = position._replay(each.move, each.seat)
+            except IllegalMove:
+                yield each
+                yield from rest
+                return
+            yield each
+
+    def _drawn(self, position: Position, each: RecordedMove) -> Move:
+        assert isinstance(position, KropkiPosition)
+        if not each.move.messages or not each.move.messages[-1].startswith(_ENCLOSE):
+            return each.move
+        paper, seat = self._game.paper, each.seat
+        choice = read_choice(paper, each.move)
+        field = position.field if choice.point is None else position.field.put(seat, choice.point)
+        for chain in choice.chains:
+            field = field.enclose(seat, chain)
+        for point in read_points(paper, each.move.messages[-1].removeprefix(_ENCLOSE)):
+            if not field.dead >> point & 1:
+                if not paper.cut_off(field.live(seat)) >> point & 1:
+                    raise RecordError(f"!{point_letters(paper, point)} asks to enclose a point that is not ringed")
+                chain = field.minimal_chain(seat, point)
+                field, choice = field.enclose(seat, chain), choice._replace(chains=(*choice.chains, chain))
+        return write_choice(paper, choice)
+
+
+class _Writer(Writer):
+    def __init__(self, game: Kropki) -> None:
+        self._game = game
+
+    def setup(self, record: Record) -> Node:
+        start = record.start
+        assert isinstance(start, KropkiPosition)
+        dots = [(point, seat) for seat in (0, 1) for point in indexes(start.field.dots[seat])]
+        if self._game.set_up(dots, start.to_move).field.owned != start.field.owned or start.passes or start.stopped:
+            raise RecordError("SGF cannot hold this game's starting position: use the notation")
+        node = [("A" + "BW"[seat], point_letters(self._game.paper, point)) for point, seat in dots]
+        if start.to_move or (record.moves and record.moves[0].seat):
+            node.append(("PL", "BW"[start.to_move]))
+        return node
+
+    def value(self, move: Move) -> str:
+        paper, rules = self._game.paper, self._game.rules
+        choice = read_choice(paper, move)
+        if choice.point is not None:
+            head = point_letters(paper, choice.point)
+        elif choice.stop:
+            head = "stop" if rules.can_pass or choice.chains or not rules.can_stop else ""
+        else:
+            head = "" if rules.can_pass or choice.chains else "pass"
+        loops = ("".join(point_letters(paper, point) for point in (*chain, chain[0])) for chain in choice.chains)
+        return ".".join([head, *loops])
 
 
 def write_kropki(record: Record) -> str:
-    start = record.start
-    if not isinstance(start, KropkiPosition):
-        raise RecordError(f"SGF is written only for Kropki, not {record.game.family}")
-    game, paper = start.game, start.game.paper
-    dots = [(point, seat) for seat in (0, 1) for point in indexes(start.field.dots[seat])]
-    if game.set_up(dots, start.to_move).field.owned != start.field.owned or start.passes:
-        raise RecordError("SGF cannot hold this game's starting position: use the notation")
+    game = record.game
+    if not isinstance(game, Kropki):
+        raise RecordError(f"SGF holds only Kropki and Othello, not {game.family}")
+    paper = game.paper
     size = str(paper.width) if paper.width == paper.height else f"{paper.width}:{paper.height}"
-    root = [("FF", "4"), ("GM", "40"), ("CA", "UTF-8"), ("AP", "Plyhall"), ("SZ", size), ("RU", str(game.rules))]
-    root += zip(("PB", "PW"), record.players, strict=False)
-    if record.date:
-        root.append(("DT", record.date.strftime("%Y-%m-%d")))
+    rules = [("SZ", size), ("RU", str(game.rules))]
     if game.komi:
-        root.append(("KM", plain(game.komi)))
-    root.append(("RE", _write_result(record.result)))
-    if record.result and record.result.reason == "agreed":
-        root.append(("GC", "agreed"))
-    root += (("A" + "BW"[seat], point_letters(paper, point)) for point, seat in dots)
-    if start.to_move:
-        root.append(("PL", "W"))
-    moves = ([("BW"[m.seat], _write_choice(game, read_choice(paper, m.move)))] for m in record.moves)
-    return write_nodes([root, *moves])
-
-
-def _write_choice(game: Kropki, choice: Choice) -> str:
-    if choice.point is not None:
-        head = point_letters(game.paper, choice.point)
-    else:
-        head = "stop" if choice.stop and (game.rules.can_pass or choice.chains) else ""
-    loops = ("".join(point_letters(game.paper, point) for point in (*chain, chain[0])) for chain in choice.chains)
-    return ".".join([head, *loops])
-
-
-def _write_result(result: Outcome | None) -> str:
-    if result is None or result.reason == "aborted":
-        return "Void" if result else "?"
-    if result.winner is None:
-        return "0"
-    letter = next((word.upper() for word, reason in _REASONS.items() if reason == result.reason), "")
-    return "BW"[result.winner] + "+" + (letter or ("" if result.margin is None else plain(abs(result.margin))))
+        rules.append(("KM", plain(game.komi)))
+    return _Writer(game).write(record, 40, rules)

@@ -15,10 +15,21 @@ from plyhall._referee import Clock, Match
 
 MAX_DEPTH = 100
 """How deep variations may lie inside one another."""
+MAX_STUDIES = 1000
+_MAX_NOTES = 50
 
 
 class RecordError(PlyhallError):
     """A record cannot be read, or cannot be written in the format asked for."""
+
+
+class PastLimit(RecordError):
+    """Nesting or branching beyond the stated limits."""
+
+
+def check_depth(depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise PastLimit(f"variations can lie at most {MAX_DEPTH} deep inside one another")
 
 
 class RecordedMove(NamedTuple):
@@ -62,6 +73,14 @@ class Record:
     def game(self) -> Game:
         return self.start.game
 
+    def depart(self, how: str) -> None:
+        if how not in self.departures and len(self.departures) < _MAX_NOTES:
+            self.departures.append(how)
+
+    def warn(self, why: str) -> None:
+        if why not in self.warnings and len(self.warnings) < _MAX_NOTES:
+            self.warnings.append(why)
+
     def positions(self) -> Iterator[Position]:
         """The start, and the position after each move of the main line. Raises IllegalMove on reaching one."""
         position = self.start
@@ -77,6 +96,13 @@ def all_moves(line: Sequence[RecordedMove]) -> Iterator[RecordedMove]:
         yield each
         for variation in each.variations:
             yield from all_moves(variation)
+
+
+def alternatives(each: RecordedMove) -> Iterator[Line]:
+    """The variations at a move, with those at their own first moves brought up beside them."""
+    for variation in each.variations:
+        yield (variation[0]._replace(variations=()), *variation[1:])
+        yield from alternatives(variation[0])
 
 
 def are_one_match(first: Record, second: Record) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
 from plyhall._errors import quoted
 from plyhall._records.model import RecordError
@@ -9,42 +11,86 @@ from plyhall._records.model import RecordError
 Node = list[tuple[str, str]]
 """(property, value) pairs in the order written; a property with several values repeats."""
 
-_START = re.compile(r"\(\s*;")
-_TOKEN = re.compile(r"\s*+(?:([();])|([A-Za-z][A-Za-z0-9]*+)?\s*+\[((?:[^\\\]]++|\\.)*+)\])", re.DOTALL)
-_ESCAPE = re.compile(r"\\(?:\r?\n|(.))", re.DOTALL)
+ROOT = re.compile(
+    r"\(\s*+;(?:\s*+[A-Za-z0-9]*+\s*+\[[^\[\]]*+\]){0,60}?\s*+(?i:GM|SZ|BO)\s*+\[[^\[\]\\]*+\]",
+)
+"""The beginning of a game, as against a variation. Cutting here keeps a broken game from swallowing the next."""
+
+# The last branch takes whatever is wrong in one bite, so that no text is scanned twice.
+_TOKEN = re.compile(
+    r"\s*+(?:(;)?\s*+([A-Za-z][A-Za-z0-9]*+)?\s*+\[((?:[^\\\]]++|\\.)*+)\]|([();]|[A-Za-z0-9]++|\[.*|.))", re.DOTALL
+)
+_ESCAPE = re.compile(r"\\(?:\n|(.))", re.DOTALL)
 
 
-def main_lines(text: str) -> Iterator[list[Node] | RecordError]:
-    """The main line of each game in a file: the first variation at every fork."""
-    at = 0
-    while start := _START.search(text, at):
-        at, depth, name, on_main_line = start.end(), 1, "", True
-        nodes: list[Node] = [[]]
-        while depth and (token := _TOKEN.match(text, at)):
-            at = token.end()
-            sign, name, value = token[1], token[2] or name, token[3]
-            depth += (sign == "(") - (sign == ")")
-            on_main_line &= sign != ")"
-            if on_main_line and sign == ";":
-                nodes.append([])
-            elif on_main_line and not sign:
-                nodes[-1].append((name, _ESCAPE.sub(r"\1", value)))
-        if depth:
-            found = quoted(rest) if (rest := text[at : at + 40].strip()) else "the end of the file"
-            line = text.count("\n", 0, at) + 1
-            yield RecordError(f"line {line}: expected a property, ; or ) but found {found}")
+class Tree(NamedTuple):
+    nodes: list[Node]
+    children: list["Tree"]
+
+
+@lru_cache(maxsize=256)
+def _short_name(name: str) -> str:
+    """Old files spell `RU` as `RUles`: only the capitals count."""
+    return name.upper() if len(name) <= 2 or name.islower() else re.sub("[a-z]", "", name)
+
+
+def read_trees(text: str) -> Iterator[Tree | RecordError]:
+    """The games in a text. Whatever stands around them is skipped."""
+    path: list[Tree] = []
+    done: Tree | None = None
+    node: Node | None = None
+    opened, name = False, ""
+    for begins, word, value, sign in _TOKEN.findall(text.rstrip()):
+        if sign == ";":
+            begins = sign
+        if not path:
+            if opened and begins:
+                if done:
+                    yield done
+                path, done = [Tree([], [])], None
+            else:
+                opened = sign == "("
+                if done and begins and word in ("B", "W"):
+                    yield RecordError("moves go on after the ) that closes the game")
+                    return
+                continue
+        if begins:
+            node, name = [], ""
+            if path[-1].children:
+                yield RecordError("a node follows the end of a variation, where only ( or ) can")
+                return
+            path[-1].nodes.append(node)
+        if not sign:
+            if word:
+                name = word if word.isupper() else _short_name(word)
+            if node is None or not name:
+                yield RecordError(f"the value {quoted(value)} belongs to no property of a node")
+                return
+            node.append((name, _ESCAPE.sub(r"\1", value) if "\\" in value else value))
+        elif sign == "(":
+            node = None
+            path[-1].children.append(tree := Tree([], []))
+            path.append(tree)
+        elif sign == ")":
+            node, tree = None, path.pop()
+            if not path:
+                done, opened = tree, False
+        elif sign != ";":
+            after = f" after {node[-1][0]}[{quoted(node[-1][1], 20)[1:-1]}]" if node else ""
+            yield RecordError(f"expected a property, ; or ){after} but found {quoted(sign, 30)}")
             return
-        yield nodes
+    if path:
+        yield RecordError("the game is cut short: its closing ) is missing")
+    elif done:
+        yield done
 
 
-def write_nodes(nodes: Iterable[Node]) -> str:
-    return "(" + "\n".join(map(_write_node, nodes)) + ")\n"
-
-
-def _write_node(node: Node) -> str:
+def write_node(node: Iterable[tuple[str, str]]) -> str:
     text, previous = ";", ""
     for name, value in node:
         escaped = value.replace("\\", "\\\\").replace("]", "\\]")
+        if "(" in escaped:
+            escaped = re.sub(r"(\(\s*);", r"\1\\;", escaped)  # or it could pass for the start of a game
         text += f"{name if name != previous else ''}[{escaped}]"
         previous = name
     return text

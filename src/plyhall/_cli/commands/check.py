@@ -1,51 +1,70 @@
-import sys
 from collections import Counter
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Annotated, Any
+from contextlib import closing
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from plyhall._cli.reading import Encoding, Files, counted, entries, place, printable, tell
 
-def _reports(file: Path) -> Iterator[dict[str, Any]]:
-    from plyhall._errors import PlyhallError
-    from plyhall._records.checking import check_record
-    from plyhall._records.formats import read_records
-    from plyhall._records.model import Record, RecordError
+if TYPE_CHECKING:
+    from plyhall._games import Outcome
 
-    blank = {"file": str(file), "index": 1, "game": None, "moves": 0, "status": "unreadable"}
-    blank |= {"recorded": None, "computed": None}
-    try:
-        records = list(read_records(file.read_bytes()))
-    except (OSError, PlyhallError) as error:
-        records = [RecordError(getattr(error, "strerror", error))]
-    for index, record in enumerate(records, 1):
-        if not isinstance(record, Record):
-            yield blank | {"index": index, "message": str(record)}
-            continue
-        verdict = check_record(record)
-        report = blank | {"index": index, "game": record.game.name, "moves": verdict.moves, "status": verdict.status}
-        for key, outcome in (("recorded", record.result), ("computed", verdict.computed)):
-            if outcome and outcome.margin is not None:
-                report[key] = float(outcome.margin) if outcome.margin % 1 else int(outcome.margin)
-        if record.game.family == "kropki":
-            report["captures"] = list(verdict.position.scores)
-        yield report | {"message": verdict.message}
+
+def _margin(outcome: "Outcome | None") -> float | int | None:
+    if outcome is None or outcome.margin is None:
+        return None
+    return float(outcome.margin) if outcome.margin % 1 else int(outcome.margin)
 
 
 def command(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="GGF, SGF or notation records.")],
+    files: Files,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each game.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Also report, and fail on, departures from the standard.")
+    ] = False,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Leave out the games that pass.")] = False,
+    encoding: Encoding = None,
 ) -> None:
     """Replay records, and say whether each game is legal and its result right."""
     import json
 
+    from plyhall._records.checking import check_record, departures_of, describe
+    from plyhall._records.model import Record
+
     counts: Counter[str] = Counter()
-    for report in (report for file in files for report in _reports(file)):
-        counts[report["status"]] += 1
-        if as_json:
-            print(json.dumps(report))
-        else:
-            print(f"{report['file']}, game {report['index']}: {report['status']} {report['message']}".rstrip())
-    print(", ".join(f"{count} {status}" for status, count in counts.items()), file=sys.stderr)
-    raise typer.Exit(counts["ok"] != counts.total())
+    departing = 0
+    with closing(entries(files, encoding)) as games:
+        for entry in games:
+            record, departures, summary = entry.record, [], ""
+            report: dict[str, Any] = {"file": entry.file, "index": entry.number}
+            if isinstance(record, Record):
+                verdict = check_record(record)
+                report |= {"game": record.game.name, "moves": verdict.moves, "status": verdict.status}
+                report |= {"recorded": _margin(record.result), "computed": _margin(verdict.computed)}
+                if record.game.family == "kropki":
+                    report["captures"] = list(verdict.position.scores)
+                departures = departures_of(record) if strict else []
+                report["message"] = "; ".join(filter(None, [verdict.message, *departures]))
+                if not as_json:
+                    result = f", {describe(verdict.computed, record.game.seats)}" if verdict.computed else ""
+                    summary = verdict.message or counted(verdict.moves, "move") + result
+            else:
+                report |= {"game": None, "moves": 0, "status": "unreadable", "recorded": None, "computed": None}
+                report["message"] = summary = str(record)
+            counts[report["status"]] += 1
+            departing += bool(departures)
+            if quiet and report["status"] == "ok" and not departures:
+                continue
+            if as_json:
+                print(json.dumps(report | {"departures": departures} if strict else report))
+            else:
+                print(printable(f"{place(entry)}: {report['status']}: {summary}"))
+                for how in departures:
+                    print(printable(f"  departure: {how}"))
+    statuses = (status for status in ("ok", "mismatch", "illegal", "unreadable") if counts[status])
+    tally = ", ".join(f"{counts[status]:,} {status}" for status in statuses)
+    tell(
+        f"{counted(counts.total(), 'game')}: {tally or 'nothing to check'}"
+        + f"; {departing:,} with departures" * strict
+    )
+    raise typer.Exit(int(counts["ok"] != counts.total() or departing > 0))

@@ -1,0 +1,66 @@
+import sys
+from collections import Counter
+from contextlib import closing, nullcontext
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from plyhall._cli.reading import Encoding, Files, counted, entries, place, tell
+
+
+class Format(StrEnum):
+    ggf = "ggf"
+    sgf = "sgf"
+    pgn = "pgn"
+    transcript = "transcript"
+    notation = "notation"
+
+
+def command(
+    files: Files,
+    to: Annotated[Format, typer.Option(case_sensitive=False, help="The format to write.")],
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.  [default: stdout]")] = None,
+    skip_bad: Annotated[
+        bool, typer.Option("--skip-bad", help="Write the output file even if some games must be left out.")
+    ] = False,
+    encoding: Encoding = None,
+) -> None:
+    """Write records in another format, and say what that format cannot hold."""
+    from plyhall._records.files import STDIN, refuse_to_replace, whole_file
+    from plyhall._records.formats import in_matches
+    from plyhall._records.model import Record, RecordError
+    from plyhall._records.writing import write_match
+
+    output = None if output == STDIN else output
+    if output:
+        refuse_to_replace(output, files)
+    written = failed = 0
+    losses: Counter[str] = Counter()
+    with (
+        whole_file(output) if output else nullcontext(sys.stdout.buffer) as file,
+        closing(entries(files, encoding)) as games,
+    ):
+        for match in in_matches(games, lambda entry: entry.record):
+            try:
+                if isinstance(match[0].record, RecordError):
+                    raise match[0].record
+                text, lost = write_match([entry.record for entry in match if isinstance(entry.record, Record)], to)
+            except RecordError as error:
+                failed += len(match)
+                tell(f"{place(match[0])}: left out: {error}")
+                continue
+            file.write(text.encode(errors="replace"))
+            written += len(match)
+            # A file can make up any number of header fields, and memory must not grow with them.
+            losses.update({what if what in losses or len(losses) < 100 else "more": len(match) for what in lost})
+        for what, count in losses.items():
+            tell(f"{to} cannot hold {what}: left out or changed in {counted(count, 'game')}")
+        if output and failed and not (skip_bad and written):
+            hint = "; --skip-bad writes the rest" if written else ""
+            tell(f"{output} was not written, as {counted(failed, 'game')} would be missing{hint}")
+            raise typer.Exit(1)
+    if failed:
+        tell(f"{counted(written, 'game')} written, {failed:,} left out")
+    raise typer.Exit(int(failed > 0))

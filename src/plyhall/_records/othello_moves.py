@@ -1,0 +1,136 @@
+"""What Othello's formats share: most leave out forced passes, so only play tells whose a move is."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from plyhall._errors import quoted
+from plyhall._games import IllegalMove, Position, parse_game
+from plyhall._games.othello import Othello, OthelloPosition
+from plyhall._games.othello.board import Board
+from plyhall._notation import PASS, Move, format_space, parse_move
+from plyhall._records.model import Record, RecordedMove, RecordError
+
+PASS_WORDS = ("pa", "pass", "ps", "--", "@@")
+EITHER = -1
+"""The seat of a move whose file does not say whose it is."""
+
+_PASSED = -1
+_PASSES = (RecordedMove(0, PASS), RecordedMove(1, PASS))
+
+
+def othello(type_name: str = "8") -> Othello:
+    game = parse_game(f"othello:{type_name.lower().removeprefix('othello:')}")
+    assert isinstance(game, Othello)
+    return game
+
+
+@cache
+def regular_start() -> OthelloPosition:
+    return othello().start()
+
+
+def start_of(record: Record, holder: str) -> OthelloPosition:
+    """The start of a record that is to be written as `holder`."""
+    if not isinstance(record.start, OthelloPosition):
+        raise RecordError(f"{holder} holds only Othello, not {record.game.family}")
+    return record.start
+
+
+def read_cells(game: Othello, cells: str, side: str) -> OthelloPosition:
+    """A position from one character for each cell, in any program's letters."""
+    marks = (cells + side).upper().translate(str.maketrans("XBW.", "**O-"))
+    if len(cells) != game.board.cells or set(marks) - set("*O-") or marks[-1] == "-":
+        raise RecordError(f"the position is not board {game.board.number}'s cells and a side to move")
+    rest = iter(marks)
+    return game.position("/".join("".join(next(rest) for _ in row) for row in game.board.rows) + ":" + marks[-1])
+
+
+def read_move(word: str) -> Move:
+    if word.lower() in PASS_WORDS:
+        return PASS
+    if not re.fullmatch(r"[A-Za-z][0-9]{1,2}", word):
+        raise RecordError(f"{quoted(word)} is not an Othello move such as d3 or pass")
+    return parse_move(word)
+
+
+def cell_of(move: Move) -> str:
+    """`f5`, or "" for a pass."""
+    if len(move.parts) != 1 or len(move.parts[0].steps) > 1:
+        raise RecordError(f"{quoted(str(move))} is not an Othello move")
+    steps = move.parts[0].steps
+    return format_space(steps[0].space).lower() if steps else ""
+
+
+def without_passes(line: Sequence[RecordedMove]) -> list[RecordedMove]:
+    """As other programs like it: a pass stays only if it ends the line, begins it or carries a note."""
+    ends = (0, len(line) - 1)
+    return [
+        each
+        for number, each in enumerate(line)
+        if cell_of(each.move) or number in ends or each.comment or each.variations or each.properties
+    ]
+
+
+@cache
+def _tables(board: Board) -> tuple[dict[str, int], list[dict[int, RecordedMove]]]:
+    words = {str(move).lower(): index for index, move in board.moves.items()} | dict.fromkeys(PASS_WORDS, _PASSED)
+    return words, [{index: RecordedMove(seat, move) for index, move in board.moves.items()} for seat in (0, 1)]
+
+
+def record_of(start: OthelloPosition, words: Sequence[str]) -> Record:
+    """The game of these moves, which are in lower case."""
+    if record := _legal_game(start, words):
+        return record
+    record = Record(start, players=("", ""))
+    record.moves = seated(record, start, [RecordedMove(EITHER, read_move(word)) for word in words])
+    return record
+
+
+def _legal_game(start: OthelloPosition, words: Iterable[str]) -> Record | None:
+    """`seated` without a Position for each move, for archives; None if anything is amiss."""
+    board = start.game.board
+    indexes, placements = _tables(board)
+    flips_of, own, other, seat = board.flips, start.own, start.other, start.to_move
+    moves = []
+    for index in map(indexes.get, words):
+        if index is None or (index != _PASSED and (own | other) >> index & 1):
+            return None
+        if index == _PASSED or not (flips := flips_of(own, other, index)):
+            if board.placements(own, other, True) or not board.placements(other, own, True):
+                return None
+            moves.append(_PASSES[seat])
+            own, other, seat = other, own, 1 - seat
+            if index == _PASSED:
+                continue
+            if not (flips := flips_of(own, other, index)):
+                return None
+        moves.append(placements[seat][index])
+        own, other, seat = other ^ flips, own | flips | 1 << index, 1 - seat
+    return Record(start, moves, ("", ""), _replayed=(start, moves[:], OthelloPosition(start.game, own, other, seat)))
+
+
+def seated(record: Record, start: Position, line: Iterable[RecordedMove]) -> list[RecordedMove]:
+    """`line` with its forced passes put in and each move given its seat. Illegal moves are left to the checker."""
+    position: Position | None = start
+    seat = start.to_move
+    moves = []
+    for each in line:
+        if position is not None:
+            passes = not cell_of(each.move)
+            if passes and position.outcome and not each.comment and not each.variations:
+                record.depart("there is a pass after the end of the game")
+                continue
+            if not passes and each.seat != seat and position.legal_moves() == [PASS]:
+                moves.append(_PASSES[seat])
+                position, seat = position.play(PASS), 1 - seat
+            if each.variations:
+                lines = (tuple(seated(record, position, variation)) for variation in each.variations)
+                each = each._replace(variations=tuple(filter(None, lines)))
+        moves.append(each._replace(seat=seat) if each.seat == EITHER else each)
+        try:
+            position = position and position._replay(each.move, moves[-1].seat)
+        except IllegalMove:
+            position = None
+        seat = 1 - moves[-1].seat
+    return moves

@@ -1,0 +1,264 @@
+"""Reads what SGF means in any game: the header, the result, comments and variations. A `Dialect` knows the rest."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from plyhall._errors import PlyhallError, quoted
+from plyhall._games import Outcome, Position
+from plyhall._numbers import parse_number
+from plyhall._records.dates import set_date
+from plyhall._records.model import (
+    MAX_STUDIES,
+    Line,
+    PastLimit,
+    Record,
+    RecordedMove,
+    RecordError,
+    check_depth,
+)
+from plyhall._records.sgf_grammar import Node, Tree
+from plyhall._referee import ClockError, parse_clock
+
+SEATS = {"B": 0, "W": 1, "R": 1}  # the earliest Kropki files call White red
+SETUP = ("AB", "AW", "AE", "PL")
+INFO = {
+    "EV": "Event",
+    "PC": "Site",
+    "RO": "Round",
+    "AN": "Annotator",
+    "SO": "Source",
+    "GN": "Title",
+    "GC": "Summary",
+    "TM": "TimeControl",
+    "OT": "Overtime",
+}
+# Root properties that describe the file, or that have a field of the record.
+TAKEN = {"FF", "GM", "CA", "AP", "ST", "SZ", "SZX", "SZY", "RU", "RUAT", "KM", "RE", "RX", "DT", "DTDT", "DTTM"}
+TAKEN |= {"PB", "PW", "PR", "BR", "WR", *INFO}
+REASONS = {"r": "resigned", "resign": "resigned", "t": "timeout", "time": "timeout", "g": "stopped"}
+REASONS |= {"f": "forfeit", "forfeit": "forfeit"}
+
+
+class Dialect(ABC):
+    """One game's points and rules, for one record."""
+
+    @abstractmethod
+    def start(self, setup: Node, first_seat: int) -> Position:
+        """The position that these AB, AW and AE values set up."""
+
+    @abstractmethod
+    def move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
+        """None for a value that is no move."""
+
+    @abstractmethod
+    def finish(self, record: Record) -> None:
+        """Whatever needs the moves to be played."""
+
+    places_later = False
+    """Whether AB and AW after the first move can be read as moves."""
+
+
+def header_of(tree: Tree) -> dict[str, str]:
+    return {name: value.strip() for name, value in tree.nodes[0]}
+
+
+def read_game(tree: Tree, dialect: Dialect) -> Record:
+    root, header = tree.nodes[0], header_of(tree)
+    played = Tree([[pair for pair in root if pair[0] not in TAKEN], *tree.nodes[1:]], tree.children)
+    record = _Reader(dialect).record(played, [], 0)
+    record.players = (header.get("PB", ""), header.get("PW", header.get("PR", "")))
+    if header.get("BR") or header.get("WR"):
+        record.ratings = (header.get("BR", ""), header.get("WR", ""))
+    set_date(record, f"{header.get('DT') or header.get('DTDT', '')} {header.get('DTTM', '')}")
+    record.info |= {key: header[name] for name, key in INFO.items() if header.get(name)}
+    _read_clocks(record)
+    record.result = _read_result(header.get("RE", ""), header.get("RX", ""), record) or record.result
+    if header.get("FF") != "4":
+        record.depart("FF is not 4")
+    if "GM" not in header:
+        record.depart("GM is missing")
+    if legacy := [name for name in ("PR", "DTDT", "DTTM", "SZX", "SZY", "RUAT") if name in header]:
+        record.depart(f"the header has the legacy {', '.join(legacy)}")
+    for each in (record, *record.studies):
+        dialect.finish(each)
+    return record
+
+
+def _read_clocks(record: Record) -> None:
+    if (text := record.info.get("Overtime", "")).startswith("clock "):
+        try:
+            record.clocks = tuple(parse_clock(word) for word in (text.split()[1:] * 2)[:2])
+        except ClockError:
+            return
+        record.info = {key: value for key, value in record.info.items() if key not in ("TimeControl", "Overtime")}
+
+
+def _opening(tree: Tree) -> tuple[Node, int | None]:
+    """What is set up before the first move of the main line, and whose that move is."""
+    setup: Node = []
+    while True:
+        for node in tree.nodes:
+            setup += (pair for pair in node if pair[0] in SETUP)
+            if seats := [SEATS[name] for name, _ in node if name in SEATS]:
+                return setup, seats[0]
+        if not tree.children:
+            return setup, None
+        tree = tree.children[0]
+
+
+class _Stretch(NamedTuple):
+    moves: list[RecordedMove]
+    notes: Node  # comments and marks that come before the first move
+    early: list[tuple[int, Tree]]  # branches before the first move, with how much set-up each shares
+
+
+def _comment(notes: Node) -> str:
+    return "\n".join(value.strip() for name, value in notes if name == "C").strip()
+
+
+def _noted(each: RecordedMove, notes: Node, variations: Sequence[Line] = ()) -> RecordedMove:
+    properties = tuple(pair for pair in notes if pair[0] != "C")
+    return RecordedMove(each.seat, each.move, None, _comment(notes), tuple(variations), properties)
+
+
+class _Reader:
+    def __init__(self, dialect: Dialect) -> None:
+        self._dialect = dialect
+        self._studies = 0
+
+    def record(self, tree: Tree, inherited: Node, depth: int) -> Record:
+        own, first_seat = _opening(tree)
+        setup = inherited + own
+        turn = next((value.strip().upper()[:1] for name, value in reversed(setup) if name == "PL"), None)
+        to_move = int(turn in ("W", "R", "2")) if turn else first_seat or 0
+        record = Record(self._dialect.start([pair for pair in setup if pair[0] != "PL"], to_move), players=("", ""))
+        record.moves, notes, early = self._line(tree, record, depth, sets_up=True)
+        studies: list[Record] = []
+        variations: list[Line] = []
+        for shared, branch in early:
+            if shared == len(own) and record.moves and not _opening(branch)[0]:
+                variations += self._variation(branch, notes, record, depth)
+                continue
+            self._studies += 1
+            if self._studies > MAX_STUDIES:
+                raise PastLimit(f"a game can have at most {MAX_STUDIES} branches that set up a position")
+            study = self.record(branch, inherited + own[:shared], depth + 1)
+            studies += (study, *study.studies)
+            study.studies = ()
+            for warning in study.warnings:
+                record.warn(warning)
+        if variations:
+            record.moves[0] = record.moves[0]._replace(variations=tuple(variations))
+        record.comment, record.studies = _comment(notes), tuple(studies)
+        if marks := [pair for pair in notes if pair[0] != "C"]:
+            if depth:
+                record.warn(f"{marks[0][0]} is left out of a branch that sets up a position")
+            record.info = _as_info(marks)
+        return record
+
+    def _line(self, tree: Tree, record: Record, depth: int, sets_up: bool = False) -> _Stretch:
+        """The first branch at every fork, with the others as its variations."""
+        check_depth(depth)
+        moves: list[RecordedMove] = []
+        notes: defaultdict[int, Node] = defaultdict(list)  # by the number of moves before them
+        forks: defaultdict[int, list[Line]] = defaultdict(list)
+        early: list[tuple[int, Tree]] = []
+        read_move, shared = self._dialect.move, 0
+        while True:
+            for node in tree.nodes:
+                before, rest = len(moves), []
+                for pair in node:
+                    name = pair[0]
+                    seat = SEATS.get(name)
+                    if seat is None:
+                        if name not in SETUP:
+                            rest.append(pair)
+                            continue
+                        if sets_up and not before:
+                            shared += 1
+                            continue
+                        if name == "PL":
+                            continue
+                        if name == "AE" or not self._dialect.places_later:
+                            raise RecordError(f"{name} changes the position after play has begun")
+                        record.depart("dots set up after the first move are read as moves")
+                        seat = SEATS[name[1]]
+                    if move := read_move(seat, pair[1], record):
+                        moves.append(move)
+                if len(moves) > before + 1:
+                    record.depart("a node holds several moves")
+                if rest:
+                    notes[len(moves)] += rest
+            if not tree.children:
+                break
+            tree, *branches = tree.children
+            for branch in branches:
+                if sets_up and not moves:
+                    early.append((shared, branch))
+                else:
+                    forks[len(moves)] += self._variation(branch, notes[len(moves)], record, depth)
+        if beyond := forks.pop(len(moves), None):  # the first branch there had no move
+            if not moves:
+                first, *others = beyond
+                return _Stretch(
+                    [first[0]._replace(variations=(*first[0].variations, *others)), *first[1:]], notes[0], []
+                )
+            forks[len(moves) - 1] += ((moves[-1], *line) for line in beyond)
+        for at in forks.keys() | {count - 1 for count in notes if count}:
+            moves[at] = _noted(moves[at], notes.get(at + 1, []), forks.get(at, ()))
+        return _Stretch(moves, notes[0], early)
+
+    def _variation(self, branch: Tree, notes_at_fork: Node, record: Record, depth: int) -> list[Line]:
+        """A branch with no move is only a note on the position at the fork."""
+        try:
+            line, notes, _ = self._line(branch, record, depth + 1)
+        except PastLimit:
+            raise
+        except PlyhallError as error:
+            record.warn(f"a variation is left out: {error}")
+            return []
+        if not line:
+            notes_at_fork += notes
+            return []
+        first = line[0]
+        if notes:
+            first = _noted(first, [*notes, ("C", first.comment), *first.properties], first.variations)
+        return [(first, *line[1:])]
+
+
+def _as_info(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
+    values = defaultdict(list)
+    for name, value in pairs:
+        values[f"SGF_{name}"].append(value)
+    return {key: "\n".join(each) for key, each in values.items()}
+
+
+def _read_result(text: str, extra: str, record: Record) -> Outcome | None:
+    """`extra` is RX: the reason and the margin, where RE cannot give both."""
+    word = text.lower().replace(" ", "").replace(",", ".")
+    reason, _, margin = extra.partition(" ")
+    if word == "void":
+        return Outcome(None, None, "aborted")
+    if word in ("", "?"):
+        return None
+    if word in ("0", "draw", "jigo"):
+        result = Outcome(None, Decimal(0))
+    elif found := re.fullmatch(r"([bwr])\+(?:(-?)([0-9.]+)|([a-z?]*))", word):
+        winner = SEATS[found[1].upper()]
+        if found[1] == "r" or found[2]:
+            record.depart(f"the result is written {quoted(text)}")
+        if found[3]:
+            # pointsOp's R+-5 is a win for red; elsewhere a minus turns the result round.
+            loses = winner != bool(found[2] and found[1] != "r")
+            result = Outcome.by_margin(parse_number(found[3], "RE") * (-1 if loses else 1))
+        else:
+            result = Outcome(winner, None, REASONS.get(found[4], "played"))
+    else:
+        raise RecordError(f"the result {quoted(text)} is not one such as B+11, W+R or 0")
+    if margin:
+        result = result._replace(margin=parse_number(margin, "RX's margin"))
+    return result._replace(reason=reason) if re.fullmatch("[a-z-]+", reason) else result

@@ -1,0 +1,120 @@
+"""A text file in pieces of one game, so that memory does not grow with the file."""
+
+import codecs
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import IO
+
+from plyhall._decoding import decode
+from plyhall._errors import PlyhallError, quoted
+from plyhall._records.model import Record, RecordError
+
+MAX_GAME = 4_000_000
+"""The most characters in one game, or between two."""
+
+_CHUNK = 1 << 16
+_MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_UNDECODED = re.compile("[\ud800-\udfff]")
+_MIXED_WORD = re.compile("[A-Za-z][А-я][A-Za-z]|[A-Za-z]{3}[А-я]|[А-я][a-z]{3}")
+_ASCII = bytes(range(32, 127)) + b"\\x41"
+
+
+def too_long() -> RecordError:
+    return RecordError(f"a game, or the text between two, can have at most {MAX_GAME:,} characters")
+
+
+class Source:
+    """Each game may declare its own encoding, so bytes that are not UTF-8 are kept until `read` meets them."""
+
+    def __init__(self, stream: IO[bytes], first_bytes: bytes, encoding: str | None) -> None:
+        self._encoding = next((name for mark, name in _MARKS if first_bytes.startswith(mark)), encoding)
+        self._text = io.TextIOWrapper(stream, self._encoding or "utf-8", "surrogateescape")
+        self.head = self._more(_CHUNK)
+        """Enough of the beginning to tell the format by."""
+
+    def _more(self, size: int) -> str:
+        try:
+            # Files that were joined end to end keep their byte order marks.
+            return self._text.read(size).replace("\ufeff", " ")
+        except UnicodeError:
+            raise RecordError(f"the file is not text in {self._encoding}") from None
+
+    def pieces(self, start: re.Pattern[str]) -> Iterator[str]:
+        """The text, cut before each match of `start`."""
+        text = self.head
+        while True:
+            cut = 0
+            for found in start.finditer(text, 1):
+                if found.start() - cut > MAX_GAME:
+                    raise too_long()
+                yield text[cut : found.start()]
+                cut = found.start()
+            text = text[cut:]
+            if len(text) > MAX_GAME:
+                raise too_long()
+            # Doubling keeps the rescans of a long game linear.
+            if not (more := self._more(max(_CHUNK, len(text)))):
+                yield text
+                return
+            text += more
+
+    def lines(self) -> Iterator[str]:
+        rest = self.head
+        while more := self._more(max(_CHUNK, len(rest))):
+            *lines, rest = (rest + more).split("\n")
+            if len(rest) > MAX_GAME:
+                raise too_long()
+            yield from lines
+        yield from rest.split("\n")
+
+    def games(self, begins: Callable[[str], bool]) -> Iterator[tuple[int, str]]:
+        """The number of the first line, and the text, of each run of lines whose first `begins` a game."""
+        first = size = 0
+        lines: list[str] = []
+        for number, line in enumerate(self.lines(), 1):
+            if begins(line):
+                if first:
+                    yield first, "\n".join(lines)
+                first, size, lines = number, 0, []
+            size += len(line) + 1
+            if size > MAX_GAME:
+                raise too_long()
+            lines.append(line)
+        if first:
+            yield first, "\n".join(lines)
+
+    def read(
+        self, text: str, reader: Callable[[str], Iterator[Record | RecordError]], declared: str = ""
+    ) -> Iterator[Record | RecordError]:
+        """What `reader` finds in a piece, once that is decoded."""
+        try:
+            text, doubt = (text, "") if text.isascii() else self._decoded(text, declared)
+            for record in reader(text):
+                if doubt and isinstance(record, Record):
+                    record.warnings.append(f"{doubt}; if the text looks wrong, name its encoding with --encoding")
+                yield record
+        except PlyhallError as error:
+            yield RecordError(str(error))
+
+    def _decoded(self, text: str, declared: str) -> tuple[str, str]:
+        is_sound = not _UNDECODED.search(text)
+        if self._encoding and not is_sound:
+            raise RecordError(f"the game is not text in {self._encoding.removesuffix('-sig')}")
+        if self._encoding or (is_sound and not declared):
+            return text, ""
+        data = text.encode("utf-8", "surrogateescape")
+        if not declared:
+            text = decode(data)
+            return text, "the text is not UTF-8, and was read as cp1251" if _MIXED_WORD.search(text) else ""
+        name = "cp1251" if declared.upper() == "ANSI" else declared
+        try:
+            if _ASCII.decode(name) != _ASCII.decode():
+                raise LookupError
+            decoded = data.decode(name)
+        except (LookupError, ValueError):
+            raise RecordError(
+                f"CA declares {quoted(declared)}, which the text is not in: name its encoding with --encoding"
+            ) from None
+        stale = is_sound and decoded != text
+        return decoded, f"the text was read as {declared}, as CA declares, but looks like UTF-8" if stale else ""

@@ -1,0 +1,123 @@
+"""Writes records, and finds what the format lost by reading them back."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from plyhall._errors import PlyhallError, quoted
+from plyhall._notation import Move
+from plyhall._records.checking import check_record
+from plyhall._records.dates import date_text
+from plyhall._records.formats import FORMATS, read_records
+from plyhall._records.model import Record, RecordedMove, RecordError, all_moves
+
+
+class Written(NamedTuple):
+    text: str
+    lost: list[str]  # what the text does not hold, or holds only in part
+
+
+def write_match(boards: Sequence[Record], format: str) -> Written:
+    """Raises RecordError where the format cannot hold the moves themselves."""
+    if format not in FORMATS:
+        raise PlyhallError(f"unknown format {quoted(format)}: use {', '.join(FORMATS)}")
+    if format == "ggf":
+        boards = [_with_margin(board) for board in boards]
+    try:
+        texts = [FORMATS[format]([board]) for board in boards]
+    except PlyhallError as error:
+        raise RecordError(str(error)) from None
+    lost: dict[str, None] = {}
+    for board, text in zip(boards, texts, strict=True):
+        copy = next(read_records(text.encode(errors="replace"), encoding="utf-8"))
+        if isinstance(copy, RecordError):
+            raise RecordError(f"{format} cannot hold this game: {copy}")
+        if not _same_play(board, copy):
+            raise RecordError(f"{format} cannot hold this game's moves as they stand")
+        lost |= dict.fromkeys(_losses(board, copy))
+    text = texts[0] if len(texts) == 1 else FORMATS[format](boards)
+    return Written(text + "\n" * (format == "notation"), list(lost))
+
+
+def _with_margin(record: Record) -> Record:
+    """GGF's result is a margin. Where a record names only the winner, the moves may give it."""
+    if record.result and record.result.margin is None and (verdict := check_record(record)).status == "ok":
+        return replace(record, result=verdict.computed or record.result)
+    return record
+
+
+def _steps(move: Move) -> object:
+    return [part.steps for part in move.parts]
+
+
+def _plies(line: Sequence[RecordedMove]) -> list[tuple[int, object]]:
+    # Whose a move is shows the passes, which some formats leave out.
+    return [(each.seat, _steps(each.move)) for each in line if _steps(each.move) != [()] or each.move.says("Stop")]
+
+
+def _same_play(record: Record, copy: Record) -> bool:
+    if record.moves == copy.moves or _plies(record.moves) == _plies(copy.moves):
+        return _drawn(record) == _drawn(copy)
+    # A game may have several spellings of one move.
+    return len(record.moves) == len(copy.moves) and str(check_record(record).position) == str(
+        check_record(copy).position
+    )
+
+
+def _drawn(record: Record) -> object:
+    return str(record.start) if record.game.family != "kropki" else record.start.diagram().pieces
+
+
+def _words(text: str) -> list[str]:
+    return text.split()
+
+
+def _everywhere(record: Record) -> Iterator[RecordedMove]:
+    return (each for part in (record, *record.studies) for each in all_moves(part.moves))
+
+
+def _said(each: RecordedMove) -> list[str]:
+    return [text for text in each.move.messages if each.spent is None or not text.startswith("Time+")]
+
+
+def _times(record: Record) -> list[int]:
+    return [each.spent or 0 for each in record.moves]
+
+
+_ASPECTS: dict[str, Callable[[Record], object]] = {
+    "the game type": lambda r: (r.game.pool, r.game.komi, r.game.synchro, r.game.bidding),
+    "the players' names": lambda r: any(r.players) and list(map(_words, r.players)),
+    "the ratings": lambda r: any(r.ratings) and list(map(_words, r.ratings)),
+    "the date": lambda r: _words(date_text(r, zone="").removesuffix(" 00:00:00")),
+    "the result": lambda r: r.result,
+    "the komi": lambda r: r.komi,
+    "the bids": lambda r: [(bid.seat, _steps(bid.move), bid.move.number("Bid")) for bid in r.bids],
+    "the clocks": lambda r: [clock.ggs() for clock in r.clocks],
+    "the exact scores": lambda r: r.solutions,
+    "the other set-ups": lambda r: [_drawn(study) for study in r.studies],
+}
+_ASPECTS_OF_MOVES: dict[str, Callable[[Record], object]] = {
+    "the variations": lambda r: sum(len(line) for each in _everywhere(r) for line in each.variations),
+    "the moves' messages (evaluations, bids)": lambda r: [text for each in _everywhere(r) for text in _said(each)],
+    "the marks and other SGF properties": lambda r: sorted(pair for each in _everywhere(r) for pair in each.properties),
+}
+
+
+def _comments(record: Record) -> list[str]:
+    texts = [record.comment, *(study.comment for study in record.studies), *(m.comment for m in _everywhere(record))]
+    return sorted(word for text in texts if text for word in text.split())
+
+
+def _losses(record: Record, copy: Record) -> Iterator[str]:
+    same_moves = record.moves == copy.moves and not record.studies
+    for name, aspect in (_ASPECTS if same_moves else _ASPECTS | _ASPECTS_OF_MOVES).items():
+        if (had := aspect(record)) and had != aspect(copy):
+            yield name
+    if (not same_moves or record.comment != copy.comment) and _comments(record) != _comments(copy):
+        yield "the comments"
+    # GGF counts hundredths of a second.
+    if not same_moves and any(abs(had - kept) > 5 for had, kept in zip(_times(record), _times(copy), strict=False)):
+        yield "the moves' times"
+    for key, value in record.info.items():
+        if key != "Date" and _words(value) != _words(copy.info.get(key, "")):
+            yield f"the header's {key}"
