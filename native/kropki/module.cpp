@@ -21,6 +21,7 @@ using namespace kropki;
 namespace {
 
 constexpr int MAX_PLAYOUTS = 10'000'000;  // a float counts visits exactly up to here
+constexpr int MAX_RANDOM_PLAYOUTS = 100'000'000;
 constexpr int MAX_LADDER_DEPTH = 64;
 constexpr double MAX_DOTS = 10'000;
 
@@ -63,7 +64,7 @@ Board after(const Board& board, int index) {
 }
 
 std::tuple<std::vector<double>, std::int64_t> playouts(const Board& board, int count, Bits seed) {
-    require(count >= 0 && count <= MAX_PLAYOUTS, "the number of playouts is out of range");
+    require(count >= 0 && count <= MAX_RANDOM_PLAYOUTS, "the number of playouts is out of range");
     RandomPlayouts games(board, seed);
     std::vector<double> margins;
     std::int64_t moves = 0;
@@ -73,7 +74,7 @@ std::tuple<std::vector<double>, std::int64_t> playouts(const Board& board, int c
         for (int batch = std::min(count - int(margins.size()), 1024); batch--;)
             margins.push_back(games.play([&](Point) { ++moves; }));
     }
-    return {margins, moves};
+    return {std::move(margins), moves};
 }
 
 std::vector<int> random_game(const Board& board, Bits seed) {

@@ -20,10 +20,10 @@ constexpr int GAUGING_PLAYOUTS = 16;
 constexpr int LADDER_CHECKS = 16;   // moves, besides those near an enemy ladder, that are checked for safety
 constexpr double LADDER_SHARE = 0.4;  // of the time
 #define PLAYOUT_REACH int(TUNE(0, 3))
-#define EXPLORATION float(TUNE(1, 0.5))
+#define EXPLORATION float(TUNE(1, 0.25))
 #define AMAF_HORIZON float(TUNE(2, 300))
-#define BIAS_HORIZON float(TUNE(3, 100))
-#define FIRST_PLAY float(TUNE(4, 8))
+#define BIAS_HORIZON float(TUNE(3, 400))
+#define FIRST_PLAY float(TUNE(4, 20))
 
 // Values lie between -1 and 1, for the seat that made the node's move.
 struct Node {

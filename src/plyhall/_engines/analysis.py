@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from random import Random
 from typing import NamedTuple
 
 from plyhall import _native
@@ -31,6 +30,11 @@ class Judgement(NamedTuple):
     better: Move | None
 
 
+class _Opinion(NamedTuple):
+    thoughts: list[Thought]  # the best first
+    margin: float  # Black's, after any komi
+
+
 def check_analysable(family: str) -> None:
     """Raises PlyhallError, which is KernelMissing if only the build is at fault."""
     if family not in strong.FAMILIES_WITH_KERNELS:
@@ -46,29 +50,29 @@ class Analyst:
         self._position = record.start
         self._komi = float(record.komi or 0)
         self._effort = effort
-        self._opinion: tuple[Thought | None, float] | None = None
+        self._opinion: _Opinion | None = None
 
-    def _consider(self, position: Position) -> tuple[Thought | None, float]:
+    def _consider(self, position: Position) -> _Opinion:
         if outcome := position.outcome:
-            return None, float(outcome.margin or 0) - self._komi
-        # One seed for all positions, so that chance tells on two rival moves alike.
-        thought = strong.think(position, self._effort.seconds, Random(0), self._effort.depth, 0.0)
-        return thought, (thought.score or 0) * (-1 if position.to_move else 1) - self._komi
+            return _Opinion([], float(outcome.margin or 0) - self._komi)
+        thoughts = strong.score_moves(position, *self._effort)
+        return _Opinion(thoughts, (thoughts[0].score or 0) * (-1 if position.to_move else 1) - self._komi)
 
     def judge(self, played: RecordedMove) -> Judgement:
         """Raises IllegalMove."""
         position, seat = self._position, played.seat
         self._position = position._replay(played.move, seat)
-        thought, before = self._opinion or self._consider(position)
+        thoughts, before = self._opinion or self._consider(position)
         self._opinion = self._consider(self._position)
-        after, loss, better = self._opinion[1], None, None
-        if thought and seat == position.to_move:
-            loss, rival = 0.0, position.play(thought.move)
-            if rival != self._position:
+        after, loss, better = self._opinion.margin, None, None
+        if thoughts and seat == position.to_move:
+            best = thoughts[0]
+            if same := next((each for each in thoughts if position.play(each.move) == self._position), None):
+                loss = (best.score or 0) - (same.score or 0)
+            else:
                 # Both moves are judged by the position after them, so neither is seen a ply deeper.
-                gap = (self._consider(rival)[1] - after) * (-1 if seat else 1)
-                if gap >= _LEAST_LOSS:
-                    loss, better = _rounded(gap), thought.move
+                loss = (self._consider(position.play(best.move)).margin - after) * (-1 if seat else 1)
+            loss, better = (_rounded(loss), best.move) if loss >= _LEAST_LOSS else (0.0, None)
         return Judgement(_rounded(before), _rounded(after), loss, better)
 
 

@@ -28,11 +28,18 @@ class Thought(NamedTuple):
 
 
 class Player(Protocol):
-    def __call__(self, position: Position, seconds: float, rng: Random, /, *, max_depth: int | None = None) -> Thought:
-        """Choose a move within about so many seconds. With `max_depth` and time to spare, `rng` fixes the choice."""
+    def __call__(
+        self, position: Position, seconds: float, rng: Random, /, *, max_depth: int | None = None, komi: float = 0.0
+    ) -> Thought:
+        """Choose a move within about so many seconds. With `max_depth` and time to spare, `rng` fixes the choice.
+
+        `komi` is what the bids set. The score leaves it out.
+        """
 
 
-def play_random(position: Position, seconds: float, rng: Random, max_depth: int | None = None) -> Thought:
+def play_random(
+    position: Position, seconds: float, rng: Random, max_depth: int | None = None, komi: float = 0.0
+) -> Thought:
     return Thought(rng.choice(position.legal_moves()))
 
 
@@ -66,7 +73,9 @@ class _Search:
         return low if position.to_move == 0 else high
 
 
-def play_basic(position: Position, seconds: float, rng: Random, max_depth: int | None = None) -> Thought:
+def play_basic(
+    position: Position, seconds: float, rng: Random, max_depth: int | None = None, komi: float = 0.0
+) -> Thought:
     """Search one ply deeper at a time. The first ply is always finished, so the move is never blind."""
     if not position.game.has_rules:
         return play_random(position, seconds, rng)
@@ -101,13 +110,18 @@ LEVELS = {1: Level(1, 8.0), 2: Level(2, 4.0), 3: Level(3, 2.0), 4: Level(5, 0.7)
 
 
 def play_strong(
-    position: Position, seconds: float, rng: Random, max_depth: int | None = None, level: int | None = None
+    position: Position,
+    seconds: float,
+    rng: Random,
+    max_depth: int | None = None,
+    komi: float = 0.0,
+    level: int | None = None,
 ) -> Thought:
     """The game's own engine; without a level, at full strength."""
     from plyhall._engines import strong  # which is built on this module
 
     depth, noise = LEVELS[level] if level else Level()
-    return strong.think(position, seconds, rng, min(filter(None, (depth, max_depth)), default=None), noise)
+    return strong.think(position, seconds, rng, min(filter(None, (depth, max_depth)), default=None), noise, komi)
 
 
 PLAYERS: dict[str, Player] = {

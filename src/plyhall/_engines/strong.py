@@ -3,7 +3,6 @@
 import logging
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from random import Random
 from typing import Protocol, cast
 
@@ -20,16 +19,17 @@ _SPARE_MOVES = 3  # passes and extra turns give one side more than half of the m
 
 class _Engine(Protocol):
     def think(
-        self, position: Position, seconds: float, rng: Random, *, max_depth: int | None, noise: float
+        self, position: Position, seconds: float, rng: Random, *, max_depth: int | None, noise: float, komi: float
     ) -> Thought: ...
+
+    def score_moves(self, position: Position, seconds: float, *, max_depth: int | None) -> list[Thought]: ...
 
 
 @cache
 def _engine(family: str) -> _Engine | None:
     if family not in FAMILIES_WITH_KERNELS or not _native.find(family):
         return None
-    name = f"plyhall._engines.strong_{family}"
-    return cast(_Engine, import_module(name)) if find_spec(name) else None
+    return cast(_Engine, import_module(f"plyhall._engines.strong_{family}"))
 
 
 def load() -> None:
@@ -55,9 +55,16 @@ def moves_left(position: Position) -> int | None:
     return None
 
 
-def think(position: Position, seconds: float, rng: Random, max_depth: int | None, noise: float) -> Thought:
+def score_moves(position: Position, seconds: float, max_depth: int | None) -> list[Thought]:
+    """The best move, then any others that the engine scored as carefully. The game must have its kernel."""
+    engine = _engine(position.game.family)
+    assert engine
+    return engine.score_moves(position, seconds, max_depth=max_depth)
+
+
+def think(position: Position, seconds: float, rng: Random, max_depth: int | None, noise: float, komi: float) -> Thought:
     if engine := _engine(position.game.family):
-        return engine.think(position, seconds, rng, max_depth=max_depth, noise=noise)
+        return engine.think(position, seconds, rng, max_depth=max_depth, noise=noise, komi=komi)
     if position.game.family in FAMILIES_WITH_KERNELS:
         _say_what_is_missing(position.game.family)
     thought = play_basic(position, seconds, rng, max_depth)

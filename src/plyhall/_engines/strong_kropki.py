@@ -14,9 +14,18 @@ from plyhall._notation import PASS, Move
 
 
 def think(
-    position: KropkiPosition, seconds: float, rng: Random, *, max_depth: int | None = None, noise: float = 0.0
+    position: KropkiPosition,
+    seconds: float,
+    rng: Random,
+    *,
+    max_depth: int | None = None,
+    noise: float = 0.0,
+    komi: float = 0.0,
 ) -> Thought:
-    """`max_depth` is how many threats deep ladders are read; each step of it also doubles the playouts."""
+    """`max_depth` is how many threats deep ladders are read; each step of it also doubles the playouts.
+
+    `komi` is unused: Kropki has no bids, and its komi is part of the game.
+    """
     began, kernel = time.monotonic(), _native.require("kropki")
     depth = min(max_depth or kernel.MAX_LADDER_DEPTH, kernel.MAX_LADDER_DEPTH)
     board = native_board(position)
@@ -27,6 +36,11 @@ def think(
         # A sure win now, though the position may be worth more.
         return Thought(ending[0], max(ending[1], score))
     return Thought(_in_the_houses(position) if point is None else _dot(position, point), score)
+
+
+def score_moves(position: KropkiPosition, seconds: float, *, max_depth: int | None = None) -> list[Thought]:
+    """Only the best move gets enough playouts for a score. One seed serves all, so chance tells on rivals alike."""
+    return [think(position, seconds, Random(0), max_depth=max_depth)]
 
 
 def _best_ending(position: KropkiPosition) -> tuple[Move, float] | None:

@@ -54,7 +54,8 @@ class Study:
             # A thought cannot be interrupted, so it must be short enough for the fastest game to wait for.
             cap = max(_SHORTEST_CAP, min(self._paces.values(), default=pace))
             wish = min(_LONGEST_BASIC if play is play_basic else _LONGEST_STRONG, cap, deadline - time.monotonic())
-            return partial(play, turn.position, max(wish, 0) / (1 + self._queue.crowding), rng)
+            seconds = max(wish, 0) / (1 + self._queue.crowding)
+            return partial(play, turn.position, seconds, rng, komi=float(table.match.komi or 0))
 
         patience = min(max(3 * pace, left / 10_000), 0.8 * left / 1000)
         with suppress(TimeoutError):

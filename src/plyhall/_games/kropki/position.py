@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
+from random import Random
 from typing import TYPE_CHECKING
 
+from plyhall import _native
 from plyhall._games.bits import indexes
 from plyhall._games.diagram import Diagram, Outline, Piece
 from plyhall._games.interface import IllegalMove, Outcome, Position
@@ -179,8 +181,18 @@ class KropkiPosition(Position):
         """Black's margins in games of random dots, each enclosing all that it can, with no pass or stop."""
         if self._outcome:
             return [float(self._outcome.margin or 0)] * count
+        if not _native.find("kropki"):
+            rng = Random(seed)
+            return [self._playout(rng) for _ in range(count)]
         margins: list[float] = native_board(self).playouts(count, seed % 2**64)[0]
         return margins
+
+    def _playout(self, rng: Random) -> float:
+        position = self
+        while not position._outcome:
+            point = rng.choice(list(indexes(position.field.free)))
+            position = position._play(position.enclosing(Choice(point)))
+        return float(position._outcome.margin or 0)
 
     def diagram(self) -> Diagram:
         field, spaces, dead = self.field, self.field.paper.spaces, self.field.dead
