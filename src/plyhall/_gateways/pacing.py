@@ -10,10 +10,10 @@ _MOST_FOR_WAITING = 0.005
 
 
 class Pace:
-    __slots__ = ("_is_rationed", "_paid_until")
+    __slots__ = ("is_rationed", "_paid_until")
 
     def __init__(self, is_rationed: bool) -> None:
-        self._is_rationed = is_rationed
+        self.is_rationed = is_rationed
         self._paid_until = 0.0
 
     def rest_after(self, began: float) -> float:
@@ -26,7 +26,7 @@ class Pace:
         return self._charge(began, _MOST_FOR_WAITING)
 
     def _charge(self, began: float, at_most: float) -> float:
-        if not self._is_rationed:
+        if not self.is_rationed:
             return 0.0
         now = time.perf_counter()
         self._paid_until = max(self._paid_until, began) + min(now - began, at_most) / _SHARE

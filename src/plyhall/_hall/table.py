@@ -99,7 +99,7 @@ class Table:
     def move(self, player: int, board: int, ply: int, move: Move, spent: int | None = None) -> None:
         """Raises IllegalMove. `spent` replaces the measured time."""
         match, limits = self.match, self._limits
-        if len(str(move)) > _SHORT_MOVE and (move.messages or not match.game.has_rules):
+        if (move.messages or not match.game.has_rules) and len(str(move)) > _SHORT_MOVE:
             # Or one player could swell the match until nobody can come back to it.
             earlier = sum(len(line) for line in match.log if parse_entry(line).player == player)
             limits.check("game-bytes", earlier + len(str(move)))
@@ -150,10 +150,11 @@ class Table:
     def publish(self, events: list[Event]) -> None:
         """Store what the referee has just logged, and announce its events once that is on disk."""
         log = self.match.log
-        if self._stored < len(log):
-            for number in range(self._stored, len(log)):
-                self._store.append(self.id, number, log[number])
-            self._stored, self._is_announced = len(log), False
+        if self._stored < (length := len(log)):
+            while self._stored < length:
+                self._store.append(self.id, self._stored, log[self._stored])
+                self._stored += 1
+            self._is_announced = False
             if self.match.result:
                 if self._alarm:
                     self._alarm.cancel()

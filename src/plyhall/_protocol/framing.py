@@ -13,6 +13,8 @@ class LineSplitter:
 
     def feed(self, data: bytes) -> list[str | ProtocolError]:
         """The lines that `data` completes. A bad line comes as an error in its place."""
+        if data[-1:] == b"\n" and len(data) <= self._limit and not (self._partial or self._skipping) and data.isascii():
+            return [*data[:-1].decode().replace("\r\n", "\n").removesuffix("\r").split("\n")]  # as nearly always
         *ended, rest = data.split(b"\n")
         if ended:
             if self._skipping:

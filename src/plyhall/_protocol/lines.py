@@ -52,8 +52,10 @@ class Line(NamedTuple):
 
 
 def parse_line(text: str) -> Line:
-    verb, *rest = text.split(None, 1) or [""]
-    return Line(verb.lower(), rest[0].rstrip() if rest else "")
+    words = text.split(None, 1)
+    if len(words) == 2:
+        return Line(words[0].lower(), words[1].rstrip())
+    return Line(text.strip().lower(), "")
 
 
 def as_text(text: str) -> str:

@@ -22,6 +22,7 @@ class Board:
         self.number = number
         self.seating = seating
         self.position = start
+        self.mover = seating[start.to_move]  # the player to move
         self.plies: list[Ply] = []
         self.timers = [Timer(clock) for clock in clocks]  # by player
         self.overran_first: int | None = None
@@ -30,25 +31,39 @@ class Board:
         self.veil: Shown | None = None
 
     @property
-    def mover(self) -> int:
-        return self.seating[self.position.to_move]
-
-    @property
     def in_play(self) -> bool:
         """Whether a move is awaited here."""
         return self.outcome is None and self.veil is None
 
+    def put(self, ply: Ply, after: Position) -> None:
+        self.plies.append(ply)
+        self.position = after
+        self.mover = self.seating[after.to_move]
+
     def charge(self, player: int, spent: int) -> bool:
         """False is a hard timeout."""
         timer = self.timers[player]
-        in_time = spent <= timer.allowance
+        in_time = spent <= timer.left or spent <= timer.allowance
         in_time &= timer.charge(spent)
-        if in_time and timer.overran and self.overran_first is None:
+        if timer.overran and in_time and self.overran_first is None:
             self.overran_first = player
         return in_time
 
     def readings(self, now: int) -> tuple[int, ...]:
-        return tuple([self.timers[player].reading(now) for player in self.seating])
+        timers, seating = self.timers, self.seating
+        if len(seating) == 2:
+            return timers[seating[0]].reading(now), timers[seating[1]].reading(now)
+        return tuple(timers[player].reading(now) for player in seating)
+
+    def move_and_turn(self, now: int) -> list[Event]:
+        """`last_move` and the next `turn`, for everyone. Nearly every move comes this way, so it shares their work."""
+        number, count, position, clocks = self.number, len(self.plies), self.position, self.readings(now)
+        player, move, spent = self.plies[-1]
+        return [
+            Moved(number, count - 1, player, move, spent),
+            Shown(number, count, position, self.seating, clocks),
+            Turn(number, count, self.mover, position, clocks, False, position.to_move, only=self.mover),
+        ]
 
     def shown(self, now: int, only: int | None = None, but: int | None = None) -> Shown:
         ply = len(self.plies)

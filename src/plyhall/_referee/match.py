@@ -87,7 +87,11 @@ class Match:
         """Each board on which a move is awaited, with the player who owes it."""
         if self.bidding and not self.result:
             return [(self.boards[0], player) for player in (0, 1) if player not in self.bids]
-        return [(board, board.mover) for board in self.boards if board.in_play]
+        due = []
+        for board in self.boards:
+            if board.in_play:
+                due.append((board, board.mover))
+        return due
 
     def _turns(self, now: int) -> list[Event]:
         return [board.turn(player, now, self.bidding) for board, player in self.due()]
@@ -98,10 +102,8 @@ class Match:
         """Run the clock of whoever must move. Returns when `check_flags` should next be called."""
         earliest = None
         for board, player in self.due():
-            timer = board.timers[player]
-            timer.start(now)
-            deadline = timer.deadline
-            if earliest is None or (deadline is not None and deadline < earliest):
+            deadline = board.timers[player].start(now)
+            if earliest is None or deadline < earliest:
                 earliest = deadline
         return earliest
 
@@ -244,8 +246,7 @@ class Match:
 
     def _advance(self, board: Board, ply: Ply, after: Position) -> bool:
         """Put a move on the board and the clock. False if it came too late, though it still stands."""
-        board.plies.append(ply)
-        board.position = after
+        board.put(ply, after)
         in_time = board.charge(ply.player, ply.spent)
         if in_time and (outcome := after.outcome):
             overran = None if board.overran_first is None else board.seating.index(board.overran_first)
@@ -259,6 +260,8 @@ class Match:
         overran_before = board.overran_first
         veil = board.shown(now) if self.game.synchro and self.boards[1 - board.number].in_play else None
         in_time = self._advance(board, ply, after)
+        if in_time and not (self.game.synchro or board.outcome or self.left) and board.overran_first == overran_before:
+            return board.move_and_turn(now)
         board.veil = veil
         events = board.last_move(now, only=ply.player if veil else None)
         if board.overran_first != overran_before:
@@ -277,8 +280,7 @@ class Match:
         board = self.boards[0]
         if self.left and board.mover in self.left:
             board.timers[board.mover].pause()
-            board.plies.append(Ply(board.mover, _PASS_FOR_ABSENT, 0))
-            board.position = board.position.play(PASS)
+            board.put(Ply(board.mover, _PASS_FOR_ABSENT, 0), board.position.play(PASS))
             return board.last_move(now) + self._go_on(now)
         return self._turns(now)
 

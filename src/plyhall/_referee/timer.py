@@ -31,9 +31,11 @@ class Timer:
     def running(self) -> bool:
         return self._since is not None
 
-    def start(self, now: int) -> None:
+    def start(self, now: int) -> int:
+        """Run, if not running already. Returns the first moment at which the flag has fallen."""
         if self._since is None:
             self._since = now
+        return self._since + self.allowance - self._banked + 1
 
     def pause(self, spent: int = 0) -> None:
         """Stop, with `spent` already gone from the present move."""
@@ -56,7 +58,7 @@ class Timer:
 
     def reading(self, now: int) -> int:
         """What the clock shows: the main time, and once that is gone the extension."""
-        spent = self.spent(now)
+        spent = self._banked if self._since is None else self.spent(now)
         return self.left - spent if spent <= self.left else max(self.allowance - spent, 0)
 
     def charge(self, spent: int) -> bool:

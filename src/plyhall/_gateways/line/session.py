@@ -85,7 +85,7 @@ class LineSession(Visitor):
                 self._complain(error)
             if self._backlog and time.perf_counter() - began > TURN_SECONDS:
                 pending = pending or asyncio.sleep(0)
-        rest = self._pace.rest_after(began)
+        rest = self._pace.rest_after(began) if self._pace.is_rationed else 0.0
         if (pending or rest or self.hall.store.is_congested) and not self._task and not self._closed:
             self.wire.hold(True)
             self._task = asyncio.create_task(self._wait_for(pending, rest))
