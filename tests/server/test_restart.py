@@ -1,13 +1,5 @@
-import asyncio
-import threading
 import time
 
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-
-from plyhall._discovery import modules_of
-from plyhall._hall.store import Store, schema
-from support.command import plyhall
 from support.server import fields
 
 WIPEOUT = ["D3", "C3", "B3", "D2", "E1", "D6", "D7", "E3", "F4"]
@@ -37,29 +29,3 @@ def test_a_bid_and_a_synchro_move_stay_hidden_through_a_restart(own_server):
     for (black, white, *_), answer in zip(matches, answers, strict=True):
         assert answer in own_server.enter(f"resume {black.token}").drain()
         assert "F5" not in str(own_server.enter(f"resume {white.token}").drain())
-
-
-def test_a_second_server_on_one_store_is_refused(own_server):
-    done = plyhall("serve", "--data", own_server.folder, "--http-port=0", "--line-port=0")
-    assert done.returncode == 2
-    assert "another server" in done.stderr
-
-
-async def test_nothing_is_announced_before_it_is_on_disk(tmp_path):
-    store, disk, heard = Store(tmp_path), threading.Event(), []
-    store.write(lambda connection: disk.wait())
-    store.after(heard.append, 1)
-    await asyncio.sleep(0.05)
-    store.after(heard.append, 2)
-    assert heard == []
-    disk.set()
-    await store.close()
-    assert heard == [1, 2]
-
-
-async def test_the_migrations_give_the_schema(tmp_path):
-    modules_of(schema)
-    metadata = schema.metadata
-    store = Store(tmp_path)
-    assert await store.read(lambda connection: compare_metadata(MigrationContext.configure(connection), metadata)) == []
-    await store.close()

@@ -120,7 +120,8 @@ class Store:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._reading, run)
         except OUTAGES as error:
-            _log.error("cannot read the store: %s", error.orig)
+            if not self.trouble:
+                _log.error("cannot read the store: %s", error.orig)
             self.probe()
             raise HallError("unavailable", "the server cannot reach its store; try again soon") from None
 
