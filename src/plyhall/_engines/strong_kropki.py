@@ -95,4 +95,4 @@ def _can_wait(field: Field, seat: int, chain: Chain) -> bool:
     It can be drawn later if its dots are tied to the edge, and the opponent's next dot cannot be the last.
     """
     dots = bits_of(chain)
-    return (field.paper.cut_off(dots) & field.free).bit_count() >= 2 and not dots & field.loose(seat)
+    return bool(field.paper.cut_off(dots) & field.free) and field.free.bit_count() >= 2 and not dots & field.loose(seat)
