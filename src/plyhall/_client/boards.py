@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from plyhall._games import Position, parse_game
+from plyhall._games.registry import definition_from_word
 from plyhall._notation import Move, parse_move
 from plyhall._protocol import Line
+from plyhall._referee import Clock, parse_clock
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class BoardCopy:
     players: tuple[str, ...]  # by seat
     position: Position
     komi: Decimal | None
+    clocks: tuple[Clock, ...]  # by seat
+    befores: list[Position] = field(default_factory=list)  # where each move was made
     moves: list[Move] = field(default_factory=list)
 
 
@@ -44,13 +48,17 @@ class Boards(dict[str, BoardCopy]):
         """Take in a line from the server, sent to the player `name`."""
         if line.verb == "start":
             fields = line.fields()
-            start = parse_game(fields["game"]).position(fields["position"])
+            game = parse_game(fields["game"], definition_from_word(fields.get("definition", "")))
             komi = Decimal(fields["komi"]) if "komi" in fields else None
-            self[line.arguments("BOARD")[0]] = BoardCopy(tuple(fields["players"].split(",")), start, komi)
+            players = tuple(fields["players"].split(","))
+            clocks = fields["settings"].split(";") if "settings" in fields else [fields["clock"]] * len(players)
+            board = BoardCopy(players, game.position(fields["position"]), komi, tuple(map(parse_clock, clocks)))
+            self[line.arguments("BOARD")[0]] = board
         elif line.verb == "moved":
             id, ply, text = line.arguments("BOARD PLY NOTATION…")
             # The answer to a repeated move is not a new one.
-            if (board := self.get(id)) and int(ply) == len(board.moves):
+            if id in self and int(ply) == len((board := self[id]).moves):
+                board.befores.append(board.position)
                 board.moves.append(parse_move(text))
                 board.position = board.position.play(board.moves[-1])
         elif line.verb == "turn":

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import ClassVar, NamedTuple
 
-from plyhall._engines.builtin import Thought
+from plyhall._engines.builtin import Thought, time_for_move
 from plyhall._engines.process import Process
 from plyhall._engines.spec import EngineSpec
 from plyhall._games import Outcome, Position
@@ -37,12 +37,19 @@ class Request(NamedTuple):
     left: int  # milliseconds on its clock; meaningless without one
     opponent_left: int
 
+    def share_of(self, clock: Clock) -> float:
+        """Seconds for an engine that takes a time for each move, with room for it to overshoot."""
+        return 0.7 * time_for_move(self.position, clock, self.left, len(self.moves) // 2, limit=3600)
+
 
 class Driver(ABC):
     farewell: ClassVar[str] = "quit"
     """The line that asks the engine to exit."""
     tidy: ClassVar[bool] = False
     """Its engines write no files, and so run in the user's folder."""
+
+    sets_depth: ClassVar[bool] = True
+    """The protocol can limit the depth of search."""
 
     terms: Terms
     """Set before `new_game` is called."""

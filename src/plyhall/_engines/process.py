@@ -67,6 +67,7 @@ class Process:
     def __init__(self, spec: EngineSpec, command: Sequence[str], tidy: bool, transcript: Transcript) -> None:
         """A `tidy` engine leaves no files about, and so needs no scratch folder."""
         self.allowance = 0.0  # seconds that the next `go` may take
+        self.went = False  # set by `go`
         self._transcript = transcript
         self._recent: deque[tuple[bytes, bytes]] = deque(maxlen=2 * _LAST_LINES)
         self._lines: deque[str] = deque()
@@ -103,6 +104,12 @@ class Process:
         """Send the request for a move, and start the engine's clock."""
         self.send(text)
         self.allow(self.allowance)
+        self.went = True
+
+    def wait_until_read(self) -> None:
+        """Until the engine has taken in all that was sent, where the system tells."""
+        while self._child.unread():
+            self._listen(min(0.005, self._deadline - monotonic()))
 
     def read(self) -> str:
         """The next line of standard output that is not blank, stripped."""

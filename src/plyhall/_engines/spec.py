@@ -8,6 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from plyhall._engines.builtin import PLAYERS
+from plyhall._engines.drivers import protocols
 from plyhall._errors import PlyhallError, quoted
 from plyhall._platform import split_command
 from plyhall._referee import parse_clock
@@ -58,8 +60,6 @@ def parse_spec(text: str) -> EngineSpec:
 
 
 def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
-    from plyhall._engines.drivers import protocols
-
     if unknown := table.keys() - {*_SETTINGS, "command", "options", "env"}:
         known = ", ".join(("command", *_SETTINGS, "options", "env"))
         raise PlyhallError(f"an engine has no setting {quoted(min(unknown))}: use {known}")
@@ -68,6 +68,8 @@ def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
     if protocol not in protocols() or not command.strip():
         prefixes = ", ".join(f"{each}:" for each in protocols() if each != "builtin")
         raise PlyhallError(f"an engine is builtin:NAME, or one of {prefixes} and a command, not {quoted(text)}")
+    if protocol == "builtin" and text not in PLAYERS:
+        raise PlyhallError(f"there is no engine {quoted(text)}: use {', '.join(PLAYERS)}")
     name = str(table.get("name", ""))
     if "name" in table and not _NAME.fullmatch(name):
         raise PlyhallError(f"an engine's name is 1 to 40 letters, digits and _.:+-, not {quoted(name)}")

@@ -1,10 +1,13 @@
 """Child processes that cannot outlive this one, with pipes that never block."""
 
+import atexit
+import fcntl
 import os
 import select
 import shlex
 import signal
 import subprocess
+import termios
 import threading
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -32,8 +35,13 @@ class _Guard:
             assert self._process.stdin is not None
             self._process.stdin.write(" ".join(map(str, self._groups)).encode() + b"\n")
 
+    def dismiss(self) -> None:
+        if self._process:
+            self._process.communicate()
+
 
 _guard = _Guard()
+atexit.register(_guard.dismiss)
 
 
 class Child:
@@ -62,6 +70,10 @@ class Child:
             return 0
         except BrokenPipeError:
             return len(data)
+
+    def unread(self) -> bool:
+        """Whether some of what was written is still in the pipe."""
+        return any(fcntl.ioctl(self._in, termios.FIONREAD, bytes(4)))
 
     def read(self, seconds: float) -> tuple[bytes | None, bytes]:
         """What has come on standard output, or None at its end, and on standard error. It may return early."""

@@ -52,6 +52,9 @@ class Child:
         self._unsent.put(data)
         return len(data)
 
+    def unread(self) -> bool:
+        return False
+
     def read(self, seconds: float) -> tuple[bytes | None, bytes]:
         try:
             return self._heard.get(timeout=min(seconds, 0.25))

@@ -1,0 +1,1 @@
+"""Engine matches on one machine or many."""

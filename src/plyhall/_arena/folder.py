@@ -1,0 +1,164 @@
+"""A run's folder. `run.json` and `journal.jsonl` are the run; every other file is made from them."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO, Any
+
+from plyhall import _platform
+from plyhall._arena.work import Forfeit, Played
+from plyhall._errors import PlyhallError
+
+VERSION = 1
+_SYNC_SECONDS = 1.0
+_CAP_NOTE = b"# The log has reached its limit: see --log-size.\n"
+_OURS = re.compile(r"journal\.jsonl|run\.json(\.new)?|games\.\w+|standings\.csv|report\.html|variants\.ini|logs")
+
+
+class Folder:
+    def __init__(self, path: Path, names: Sequence[str], log_bytes: int) -> None:
+        self.path = path
+        self._log_bytes = log_bytes
+        self._log_paths = [
+            path / "logs" / f"{n}-{re.sub(r'[^A-Za-z0-9_.+-]', '_', s)}.log" for n, s in enumerate(names, 1)
+        ]
+        self._logs: dict[int, IO[bytes]] = {}
+        self._records: dict[str, IO[bytes]] = {}
+        self._synced = time.monotonic()
+        self._is_dirty = False
+        self._format = ""
+        if not (path / "journal.jsonl").exists() and path.is_dir():
+            taken = [entry.name for entry in path.iterdir() if _OURS.fullmatch(entry.name)]
+            if taken:
+                raise PlyhallError(f"{path} has a {min(taken)} but no journal.jsonl: give another folder for --out")
+        path.mkdir(parents=True, exist_ok=True)
+        self._journal = (path / "journal.jsonl").open("a+b")
+        try:
+            _platform.lock(self._journal)
+        except OSError:
+            self._journal.close()
+            raise PlyhallError(f"another run is using {path}") from None
+
+    def read_run(self) -> dict[str, Any] | None:
+        file = self.path / "run.json"
+        if not file.exists() and not os.fstat(self._journal.fileno()).st_size:
+            return None
+        try:
+            run = json.loads(file.read_bytes())
+            is_later = run["version"] > VERSION
+            if not is_later and not (type(run["seed"]) is int and run["settings"]["engines"] and run["files"]):
+                raise ValueError
+        except (ValueError, LookupError, TypeError):
+            raise PlyhallError(f"{file} is damaged, so this run cannot be resumed") from None
+        if is_later:
+            raise PlyhallError(f"{self.path} was written by a later release of Plyhall")
+        return dict(run)
+
+    def write_run(self, seed: int, settings: dict[str, Any], files: list[dict[str, str]]) -> None:
+        run = {"version": VERSION, "seed": seed, "settings": settings, "files": files}
+        self.write("run.json", json.dumps(run, indent=1) + "\n")
+
+    def write(self, name: str, text: str) -> None:
+        """All or nothing."""
+        new = self.path / f"{name}.new"
+        with new.open("wb") as file:
+            file.write(text.encode())
+            file.flush()
+            os.fsync(file.fileno())
+        new.replace(self.path / name)
+
+    def replay(self) -> Iterator[Played]:
+        """The games so far. A last line that a crash cut short is dropped, and its game is played again."""
+        self._journal.seek(0)
+        length = 0
+        for number, line in enumerate(self._journal, 1):
+            if not line.endswith(b"\n"):
+                break
+            length += len(line)
+            try:
+                played = _read_line(json.loads(line), len(self._log_paths))
+            except (ValueError, LookupError, TypeError):
+                raise PlyhallError(f"line {number} of {self.path / 'journal.jsonl'} is damaged") from None
+            yield played
+        self._journal.truncate(length)
+
+    def rewrite_records(self, format: str) -> None:
+        """So that they hold exactly the journal's games, wherever the last run stopped."""
+        self._format = format
+        self._records[format] = (self.path / f"games.{format}").open("wb")
+        for played in self.replay():
+            self._add_record(played.record)
+
+    def _add_record(self, text: str) -> None:
+        format = "txt" if text.startswith("Game: ") else self._format
+        if format not in self._records:
+            self._records[format] = (self.path / f"games.{format}").open("wb")
+        self._records[format].write(text.encode())
+
+    def add(self, played: Played) -> None:
+        entry = vars(played) | {"forfeit": played.forfeit and played.forfeit._asdict()}
+        del entry["logs"]
+        self._journal.write(json.dumps(entry, separators=(",", ":")).encode() + b"\n")
+        self._journal.flush()
+        self._add_record(played.record)
+        self._is_dirty = True
+
+    def sync(self, at_once: bool = False) -> None:
+        if self._is_dirty and (at_once or time.monotonic() > self._synced + _SYNC_SECONDS):
+            self._synced, self._is_dirty = time.monotonic(), False
+            os.fsync(self._journal.fileno())
+            for file in (*self._records.values(), *self._logs.values()):
+                file.flush()
+
+    def log_room(self, engine: int) -> int:
+        if not self._log_bytes:
+            return 0
+        if engine not in self._logs:
+            self._log_paths[engine].parent.mkdir(exist_ok=True)
+            self._logs[engine] = self._log_paths[engine].open("ab")
+        return max(0, self._log_bytes - len(_CAP_NOTE) - self._logs[engine].tell())
+
+    def log(self, engine: int, title: str, text: bytes) -> None:
+        if text and (room := self.log_room(engine)):
+            text = f"# {title}\n".encode() + text
+            self._logs[engine].write(text if len(text) < room else text[: room - 1] + b"\n" + _CAP_NOTE)
+
+    def close(self) -> None:
+        self.sync(at_once=True)
+        is_unused = not (self.path / "run.json").exists() and not os.fstat(self._journal.fileno()).st_size
+        for file in (*self._records.values(), *self._logs.values(), self._journal):
+            file.close()
+        if is_unused:
+            (self.path / "journal.jsonl").unlink()
+
+
+def _read_line(entry: dict[str, Any], engines: int) -> Played:
+    first, second = entry["engines"]
+    forfeit = entry["forfeit"] and Forfeit(**entry["forfeit"])
+    entry.update(engines=(first, second), forfeit=forfeit)
+    played = Played(**entry)
+    if not (0 <= first < second < engines and played.points and set(played.points) <= {0, 1, 2}):
+        raise ValueError
+    return played
+
+
+def changes(before: dict[str, Any], now: dict[str, Any]) -> list[str]:
+    """How the settings differ from the stored ones, in words."""
+    now = json.loads(json.dumps(now))
+    found = _differences(before | {"engines": len(before["engines"])}, now | {"engines": len(now["engines"])}, "")
+    for number, engines in enumerate(zip(before["engines"], now["engines"], strict=False), 1):
+        found += _differences(*engines, f"engine {number}'s ")
+    return found
+
+
+def _differences(before: dict[str, Any], now: dict[str, Any], owner: str) -> list[str]:
+    return [
+        f"the {key} changed"
+        if key in ("openings", "definition")
+        else f"{owner}{key} was {json.dumps(before.get(key))} and is now {json.dumps(now.get(key))}"
+        for key in sorted(before.keys() | now.keys())
+        if before.get(key) != now.get(key)
+    ]

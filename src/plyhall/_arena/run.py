@@ -1,0 +1,208 @@
+"""A run: the trial of the engines, the schedule, and what is done with each result."""
+
+import queue
+import secrets
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
+from itertools import combinations
+from typing import Any
+
+from plyhall._arena import report, summary
+from plyhall._arena.folder import Folder, changes
+from plyhall._arena.openings import Openings
+from plyhall._arena.progress import Progress
+from plyhall._arena.records import format_of
+from plyhall._arena.settings import Settings
+from plyhall._arena.tally import Tally
+from plyhall._arena.venues import ThisMachine, Venue
+from plyhall._arena.work import Answer, Forfeit, Job, Pair, Played, Trial, Verdict
+from plyhall._engines.drivers import driver_for
+from plyhall._errors import PlyhallError
+
+# An engine is withdrawn after this many failed starts in a row; sooner if it has never started.
+_STRIKES, _STRIKES_IF_NEVER_STARTED = 10, 2
+
+
+class Run:
+    def __init__(self, settings: Settings, progress: Progress, resume_anyway: bool = False) -> None:
+        self.settings = settings
+        self.seed = secrets.randbelow(10**9) if settings.seed is None else settings.seed
+        self.tally = Tally(len(settings.names), settings.sprt)
+        self.interrupted = False
+        """Set from a signal handler."""
+        self._progress = progress
+        self._resume_anyway = resume_anyway
+        self._openings = Openings(settings)
+        self._folder: Folder | None = None
+        numbers = range(len(settings.names))
+        self._meetings = [pair for pair in combinations(numbers, 2) if pair[0] == 0 or not settings.gauntlet]
+        self._rounds = (settings.games + 1) // 2
+        self.total = settings.games * len(self._meetings)
+        self._owed: dict[int, Forfeit] = {}  # a failed trial costs the engine's next game
+        self._withdrawn: dict[int, Forfeit] = {}
+        self._strikes: Counter[int] = Counter()
+        self._started: set[int] = set()
+
+    @property
+    def is_finished(self) -> bool:
+        return self.tally.games >= self.total or self.tally.verdict is not None
+
+    def play(self) -> None:
+        settings = self.settings
+        with ExitStack() as stack:
+            before = None
+            if settings.out:
+                self._folder = stack.enter_context(closing(Folder(settings.out, settings.names, settings.log_bytes)))
+                before = self._resume(self._folder)
+            self._conditions = replace(settings.conditions, seed=self.seed)
+            venue = stack.enter_context(closing(self._venue()))
+            trial = Trial(self._conditions, self._openings.starts(self.seed, self._rounds))
+            verdicts = [each for each in self._work(venue, iter([trial])) if isinstance(each, Verdict)]
+            if len(verdicts) < len(settings.names):
+                return
+            self._judge(verdicts, before)
+            if self._folder:
+                self._open(self._folder, verdicts)
+                stack.callback(self._write_reports, self._folder)
+            if self.is_finished:
+                return
+            with self._progress.live(self.tally, self.total):
+                for played in self._work(venue, self._pairs()):
+                    assert isinstance(played, Played)
+                    self._count(played)
+                    if self.tally.verdict:
+                        break
+
+    def _venue(self) -> Venue:
+        if self.settings.scheduler is None:
+            return ThisMachine(self.settings.concurrency or 1)
+        from plyhall._arena.cluster import Cluster
+
+        return Cluster(self.settings.scheduler, self.settings.concurrency)
+
+    def _work(self, venue: Venue, jobs: Iterator[Job]) -> Iterator[Answer]:
+        in_hand = 0
+        while not self.interrupted:
+            while in_hand < venue.capacity() and (job := next(jobs, None)):
+                venue.submit(job)
+                in_hand += 1
+            if not in_hand:
+                return
+            with suppress(queue.Empty):
+                news = venue.news.get(timeout=0.1)
+                if isinstance(news, Exception):
+                    raise news
+                if news is None:
+                    in_hand -= 1
+                else:
+                    yield news
+            self._progress.tick()
+            if self._folder:
+                self._folder.sync()
+
+    # Before the first game
+
+    def _resume(self, folder: Folder) -> dict[str, Any] | None:
+        before = folder.read_run()
+        if before is None:
+            return None
+        now = self.settings.stored(self._openings.digest)
+        if self._resume_anyway and now["games"] > before["settings"]["games"]:
+            before["settings"]["games"] = now["games"]
+        found = changes(before["settings"], now)
+        if self.settings.seed not in (None, before["seed"]):
+            found.append(f"seed was {before['seed']} and is now {self.settings.seed}")
+        if found:
+            raise PlyhallError(
+                f"the settings have changed since the run in {folder.path} began: {'; '.join(found)}. "
+                "Restore them, or give another folder for --out (--resume-anyway allows more games)"
+            )
+        self.seed = before["seed"]
+        for played in folder.replay():
+            if (played.pair, played.half) in self.tally.done:
+                raise PlyhallError(f"the journal in {folder.path} is damaged: it has a game twice")
+            self.tally.add(played, judge=False)
+        self.tally.judge()
+        return before
+
+    def _judge(self, verdicts: list[Verdict], before: dict[str, Any] | None) -> None:
+        specs = self._conditions.engines
+        # A run that has no game yet has nothing to spoil, and one that is finished plays no more.
+        guards_files = before and self.tally.games and not self._resume_anyway
+        for verdict, spec in zip(verdicts, specs, strict=True):
+            if verdict.refusal:
+                raise PlyhallError(f"{spec.name} cannot play this game: {verdict.refusal}")
+            if verdict.is_missing and len(specs) == 2:
+                raise PlyhallError(f"{spec.name}: there is no program {spec.command[0]}, or it is not executable")
+            files = before["files"][verdict.engine] if before else {}
+            if guards_files and (changed := [name for name in files if files[name] != verdict.files.get(name)]):
+                raise PlyhallError(
+                    f"the program of {spec.name} has changed since this run began ({', '.join(changed)}). "
+                    "Restore it, give another folder for --out, or mix the results with --resume-anyway"
+                )
+            if guards_files:
+                verdicts[verdict.engine] = verdict._replace(files=files)
+            if verdict.failure:
+                self._owed[verdict.engine] = verdict.failure
+            else:
+                self._started.add(verdict.engine)
+            if spec.depth and not driver_for(spec.protocol).sets_depth:
+                self._progress.say(f"Note: {spec.name}'s protocol has no depth, so its own options decide that.")
+        if self.tally.games:
+            self._progress.say(f"Resuming after {self.tally.games} games.")
+
+    def _open(self, folder: Folder, verdicts: list[Verdict]) -> None:
+        folder.write_run(self.seed, self.settings.stored(self._openings.digest), [each.files for each in verdicts])
+        folder.rewrite_records(format_of(self._conditions.rules))
+        if self._conditions.definition:
+            folder.write("variants.ini", self._conditions.definition)
+        for verdict in verdicts:
+            folder.log(verdict.engine, "Start", verdict.log)
+
+    # The games
+
+    def _pairs(self) -> Iterator[Pair]:
+        """Round by round, so that a run stopped early is still even-handed."""
+        is_synchro = self._conditions.rules.synchro
+        for round in range(self._rounds):
+            opening = None
+            for place, engines in enumerate(self._meetings):
+                number = round * len(self._meetings) + place
+                wanted = (0,) if is_synchro or 2 * round + 1 == self.settings.games else (0, 1)
+                halves = tuple(half for half in wanted if (number, half) not in self.tally.done)
+                if not halves:
+                    continue
+                opening = opening or self._openings.of_round(self.seed, round)
+                absent = {(half, n): self._withdrawn[n] for half in halves for n in engines if n in self._withdrawn}
+                if not absent and (debtor := next((n for n in engines if n in self._owed), None)) is not None:
+                    absent[halves[0], debtor] = self._owed.pop(debtor)
+                first, second = (self._folder.log_room(n) if self._folder else 0 for n in engines)
+                yield Pair(self._conditions, number, engines, opening, halves, (first, second), absent)
+
+    def _count(self, played: Played) -> None:
+        names, forfeit = self.settings.names, played.forfeit
+        title = f"Game {2 * played.pair + played.half + 1}"
+        if self._folder:
+            self._folder.add(played)
+            for engine, text in zip(played.engines, played.logs, strict=True):
+                self._folder.log(engine, title, text)
+        self.tally.add(played)
+        if forfeit and not (forfeit.at_start and forfeit.engine in self._withdrawn):
+            self._progress.forfeit(title, names[forfeit.engine], forfeit)
+        if not forfeit or not forfeit.at_start:
+            self._started.update(played.engines)
+            for engine in played.engines:
+                self._strikes[engine] = 0
+        elif forfeit.engine not in self._withdrawn:
+            self._strikes[forfeit.engine] += 1
+            if self._strikes[forfeit.engine] >= (
+                _STRIKES if forfeit.engine in self._started else _STRIKES_IF_NEVER_STARTED
+            ):
+                self._withdrawn[forfeit.engine] = forfeit._replace(last_lines=[])
+                self._progress.say(f"{names[forfeit.engine]} does not start, and forfeits the rest of its games.")
+
+    def _write_reports(self, folder: Folder) -> None:
+        folder.write("standings.csv", summary.as_csv(self.settings, self.tally))
+        folder.write("report.html", report.as_html(self.settings, self.seed, self.tally))

@@ -1,0 +1,16 @@
+"""The built-in players, each in a process of its own like any other engine."""
+
+import sys
+from collections.abc import Sequence
+
+from plyhall._engines.drivers.line import LineDriver
+from plyhall._engines.spec import EngineSpec
+
+
+class BuiltinDriver(LineDriver):
+    @classmethod
+    def command(cls, spec: EngineSpec) -> Sequence[str]:
+        return [sys.executable, "-P", "-m", "plyhall._engines.serving", spec.command[0]]
+
+
+DRIVER = BuiltinDriver

@@ -1,0 +1,149 @@
+"""An engine as a host sees it: one process, kept alive between games and started again after a fault."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from plyhall._engines.builtin import Thought
+from plyhall._engines.driver import Driver, Request, Terms
+from plyhall._engines.drivers import driver_for
+from plyhall._engines.drivers.line import LineDriver
+from plyhall._engines.faults import Fault
+from plyhall._engines.process import Process, Transcript
+from plyhall._engines.spec import EngineSpec
+from plyhall._games import Outcome, Position
+from plyhall._notation import Move
+
+# An answer this much after the flag is a loss on time; with none by then the engine has hung.
+GRACE = 2.0
+
+
+class Patience(NamedTuple):
+    """In seconds."""
+
+    start: float = 15
+    hang: float = 60  # for a move without a clock, and for anything that is not a move
+
+
+class Engine:
+    def __init__(self, spec: EngineSpec, patience: Patience, transcript: Transcript) -> None:
+        self.spec = spec
+        self._kind = driver_for(spec.protocol)
+        self.follows_match = issubclass(self._kind, LineDriver)
+        """It is relayed the match's lines, and plays both boards. The others are told one board's moves."""
+        self._patience = patience
+        self._transcript = transcript
+        self._driver: Driver | None = None
+        self._told = 0
+        self._cpu_taken = self._cpu_of_dead = 0.0
+        self._killed = False
+
+    @property
+    def is_running(self) -> bool:
+        return self._driver is not None
+
+    @property
+    def driver(self) -> Driver:
+        assert self._driver is not None
+        return self._driver
+
+    @property
+    def line(self) -> LineDriver:
+        assert isinstance(self._driver, LineDriver)
+        return self._driver
+
+    def blame(self, fault: Fault) -> Fault:
+        """Give a fault its last lines. Unless the engine was only late, it is beyond trust and is ended."""
+        if self._driver:
+            fault.last_lines = self._driver.process.last_lines()
+            if fault.kind != "timeout":
+                self.close(politely=False)
+        return fault
+
+    @contextmanager
+    def _watched(self, seconds: float) -> Iterator[Driver]:
+        self.driver.process.allow(seconds)
+        try:
+            yield self.driver
+        except Fault as fault:
+            raise self.blame(fault) from None
+
+    def start(self) -> None:
+        """Unless it is running. Raises Fault or Unsupported."""
+        if self._driver:
+            return
+        process = Process(self.spec, self._kind.command(self.spec), self._kind.tidy, self._transcript)
+        self._driver = self._kind(process, self.spec)
+        if self._killed:
+            process.kill()
+        try:
+            with self._watched(self._patience.start) as driver:
+                driver.greet()
+        except Fault as fault:
+            if fault.kind == "hang":
+                fault.kind, fault.text = "slow-start", f"did not start within {self._patience.start:g} s"
+            raise
+        except BaseException:
+            self.close(politely=False)
+            raise
+        self._cpu_taken = process.cpu_time() or 0.0
+
+    def begin(self, terms: Terms) -> None:
+        """Set a game up from its start. Raises Fault or Unsupported."""
+        self.start()
+        with self._watched(self._patience.hang) as driver:
+            driver.check(terms)
+            driver.terms = terms
+            driver.new_game()
+        self._told = 0
+
+    def choose(self, request: Request, befores: Sequence[Position], allowance: int | None) -> tuple[Thought, int]:
+        """Its move, and the milliseconds taken. `befores` are where each move was made. Raises Fault or Resigned."""
+        driver = self.driver
+        process = driver.process
+        process.allow(self._patience.hang)
+        process.allowance = self._patience.hang if allowance is None else allowance / 1000 + GRACE
+        process.went = False
+        try:
+            if not self.follows_match:
+                for ply in range(self._told, len(request.moves)):
+                    driver.tell(befores[ply], request.moves[ply])
+            thought = driver.think(request)
+        except Fault as fault:
+            raise self.blame(fault) from None
+        self._told = len(request.moves) + 1
+        return thought, process.spent if process.went else 0
+
+    def end(self, outcome: Outcome) -> None:
+        """A fault after the last move costs nothing but a new start."""
+        if self._driver:
+            with suppress(Fault), self._watched(self._patience.hang) as driver:
+                driver.end_game(outcome)
+
+    def take_cpu_time(self) -> float:
+        """Seconds used since the last call, without its start."""
+        now = (self._driver and self._driver.process.cpu_time()) or self._cpu_taken
+        used = self._cpu_of_dead + now - self._cpu_taken
+        self._cpu_taken, self._cpu_of_dead = now, 0.0
+        return used
+
+    def kill(self) -> None:
+        """For good, and from any thread. `close` must still follow."""
+        self._killed = True
+        if driver := self._driver:
+            driver.process.kill()
+
+    def close(self, politely: bool = True) -> None:
+        self._cpu_of_dead, self._cpu_taken = self.take_cpu_time(), 0.0
+        driver, self._driver = self._driver, None
+        if driver:
+            driver.process.close(driver.farewell if politely else None)
+
+
+def as_played(thought: Thought, position: Position, bidding: bool) -> Move:
+    """The move with the engine's evaluation: as its bid in a komi game, and as a note where scores are margins."""
+    if bidding:
+        return thought.move if thought.move.number("Bid") is not None else thought.as_bid()
+    if thought.score is None or position.game.stake is None:
+        return thought.move
+    return thought.move.with_messages(f"Eval{thought.score:+.2f}")
