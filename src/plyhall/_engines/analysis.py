@@ -1,6 +1,6 @@
 """What each move of a game lost, and what would have been better."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -72,6 +72,9 @@ class Analyst:
             else:
                 # Both moves are judged by the position after them, so neither is seen a ply deeper.
                 loss = (self._consider(position.play(best.move)).margin - after) * (-1 if seat else 1)
+            if self._opinion.thoughts:
+                # A search favours the side to move, so the views from before and after the move err opposite ways.
+                after = (after + before - loss * (-1 if seat else 1)) / 2
             loss, better = (_rounded(loss), best.move) if loss >= _LEAST_LOSS else (0.0, None)
         return Judgement(_rounded(before), _rounded(after), loss, better)
 
@@ -80,15 +83,11 @@ def _rounded(margin: float) -> float:
     return round(margin, 1) + 0.0  # never -0
 
 
-def judgements(record: Record, effort: Effort) -> Iterator[Judgement]:
-    return map(Analyst(record, effort).judge, record.moves)
-
-
 def annotated(record: Record, judged: Sequence[Judgement]) -> Record:
     """The record with a comment on every move, and each better move as a variation. An older analysis is replaced."""
 
     def annotate(played: RecordedMove, judgement: Judgement) -> RecordedMove:
-        note = f"{_NOTE}score {judgement.after:+g}"
+        note = f"{_NOTE}score " + (f"{judgement.after:+g}" if judgement.after else "0")
         if judgement.loss is not None:
             note += f", loss {judgement.loss:g}"
         # A variation that has grown beyond our one move is somebody's work.
