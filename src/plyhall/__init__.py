@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from plyhall._client import Result as Result
     from plyhall._client import Turn as Turn
     from plyhall._client import connect as connect
+    from plyhall._drawing.pictures import draw as draw
     from plyhall._errors import PlyhallError as PlyhallError
     from plyhall._games import Game as Game
     from plyhall._games import GameError as GameError
@@ -18,18 +19,31 @@ if TYPE_CHECKING:
     from plyhall._games import Outcome as Outcome
     from plyhall._games import Position as Position
     from plyhall._games import parse_game as parse_game
+    from plyhall._games.playouts import random_playouts as random_playouts
     from plyhall._notation import Move as Move
     from plyhall._notation import NotationError as NotationError
     from plyhall._notation import parse_move as parse_move
     from plyhall._protocol import ProtocolError as ProtocolError
+    from plyhall._records.api import read_records as read_records
+    from plyhall._records.api import write_records as write_records
+    from plyhall._records.checking import Verdict as Verdict
+    from plyhall._records.checking import check_record as check_record
+    from plyhall._records.model import Record as Record
+    from plyhall._records.model import RecordedMove as RecordedMove
+    from plyhall._records.model import RecordError as RecordError
 
 # Loaded on first use, so that the command starts quickly.
 _HOMES = {
     "_client": ("Client", "Result", "Turn", "connect"),
+    "_drawing.pictures": ("draw",),
     "_errors": ("PlyhallError",),
     "_games": ("Game", "GameError", "IllegalMove", "Outcome", "Position", "parse_game"),
+    "_games.playouts": ("random_playouts",),
     "_notation": ("Move", "NotationError", "parse_move"),
     "_protocol": ("ProtocolError",),
+    "_records.api": ("read_records", "write_records"),
+    "_records.checking": ("Verdict", "check_record"),
+    "_records.model": ("Record", "RecordedMove", "RecordError"),
 }
 
 if not TYPE_CHECKING:

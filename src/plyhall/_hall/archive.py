@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
+from plyhall._hall.errors import HallError
 from plyhall._hall.store.schema.matches import entries, match_players, matches
 from plyhall._numbers import plain
+from plyhall._records.api import read_records
 from plyhall._records.model import Record, records_of
 from plyhall._referee import Match, Setup
 
@@ -23,10 +25,19 @@ class StoredMatch(NamedTuple):
     ended: float | None
     log: list[str]
 
+    @property
+    def imported(self) -> bool:
+        """An imported match's log is its records in the notation, and its players are no accounts."""
+        return "imported" in self.setup
+
     def replay(self) -> Match:
+        if self.imported:
+            raise HallError("imported", f"match {self.id} was imported: download it from /api/matches/{self.id}.txt")
         return Match.replay(Setup.from_json(self.setup), self.log)
 
     def records(self) -> list[Record]:
+        if self.imported:
+            return list(read_records("\n".join(self.log).encode(), encoding="utf-8"))
         return records_of(self.replay(), datetime.fromtimestamp(self.ended or self.started, UTC))
 
 

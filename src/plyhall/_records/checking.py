@@ -7,6 +7,8 @@ from typing import Any, Literal
 
 from plyhall._games import IllegalMove, Outcome, Position
 from plyhall._games.kropki import STOP, KropkiPosition
+from plyhall._games.othello import OthelloPosition, bulk
+from plyhall._notation import PASS
 from plyhall._numbers import plain
 from plyhall._records.model import Record, RecordedMove
 from plyhall._referee import scoring
@@ -37,12 +39,15 @@ def check_record(record: Record) -> Verdict:
     if record._replayed and record._replayed[0] is record.start and record._replayed[1] == record.moves:
         position = record._replayed[2]
     else:
-        position = record.start
-        for number, each in enumerate(record.moves):
+        played, position = _head_start(record)
+        for number, each in enumerate(record.moves[played:], played):
             try:
                 position = position._replay(each.move, each.seat)
             except IllegalMove as error:
-                return Verdict("illegal", number, position, message=_refusal(number, each, error))
+                # Most Othello files leave out passes, so their readers count without them.
+                passes = sum(earlier.move == PASS for earlier in record.moves[:number])
+                aside = f" (move {number + 1 - passes} if passes are not counted)" * bool(passes)
+                return Verdict("illegal", number, position, message=_refusal(number, each, error) + aside)
     for move, _ in record.solutions:
         try:
             record.start.play(move)
@@ -59,6 +64,13 @@ def check_record(record: Record) -> Verdict:
     seats = record.game.seats
     message = f"the record says {describe(claimed, seats)}, but its moves give {describe(possible[0], seats)}"
     return Verdict("mismatch", moves, position, possible[0], message)
+
+
+def _head_start(record: Record) -> tuple[int, Position]:
+    """As far as Othello's kernel can go, if it is there. Only the Python rules ever call a move illegal."""
+    if not isinstance(record.start, OthelloPosition) or not record.moves:
+        return 0, record.start
+    return bulk.replay(record.start, [each.move for each in record.moves], [each.seat for each in record.moves])
 
 
 def _refusal(number: int, each: RecordedMove, error: IllegalMove) -> str:

@@ -1,0 +1,51 @@
+from contextlib import closing
+from typing import Annotated
+
+import typer
+
+from plyhall._cli.reading import Encoding, Files, entries, place, tell
+from plyhall._cli.store_options import Data, Db
+
+
+def command(
+    files: Files,
+    data: Data = None,
+    db: Db = None,
+    keep_mismatches: Annotated[
+        bool, typer.Option("--keep-mismatches", help="Also take legal games whose result does not fit their moves.")
+    ] = False,
+    encoding: Encoding = None,
+) -> None:
+    """Add old games to a server's archive, unrated and marked as imported. Stop the server first."""
+    import asyncio
+
+    from plyhall._hall.imports import Importer
+    from plyhall._hall.store import Store, default_folder
+    from plyhall._records.checking import check_record
+    from plyhall._records.formats import in_matches
+    from plyhall._records.model import Record
+
+    store = Store(data or default_folder(), db)
+    importer, refused = Importer(store), 0
+    try:
+        with closing(entries(files, encoding)) as games:
+            for match in in_matches(games, lambda entry: entry.record):
+                boards = [entry.record for entry in match if isinstance(entry.record, Record)]
+                verdicts = [check_record(board) for board in boards]
+                allowed = ("ok", "mismatch") if keep_mismatches else ("ok",)
+                faults = [f"{each.status}: {each.message}" for each in verdicts if each.status not in allowed]
+                if not boards:
+                    faults.append(f"unreadable: {match[0].record}")
+                elif not any(board.moves or board.result for board in boards):
+                    faults.append("this is a position, not a game")
+                if faults:
+                    refused += 1
+                    tell(f"{place(match[0])}: left out: {'; '.join(faults)}")
+                else:
+                    importer.add(boards, [verdict.computed for verdict in verdicts])
+        importer.flush()
+    finally:
+        asyncio.run(store.close())
+    ids = f" as {importer.first_id}" + f" to {importer.last_id}" * (importer.added > 1) if importer.added else ""
+    print(f"{importer.added:,} imported{ids}, {importer.known:,} already there, {refused:,} left out")
+    raise typer.Exit(int(refused > 0))

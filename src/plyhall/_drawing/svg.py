@@ -1,0 +1,171 @@
+"""A diagram as SVG: discs on baize, dots on squared paper, or pieces on a chequered board."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from html import escape
+from typing import NamedTuple
+
+from plyhall._errors import PlyhallError
+from plyhall._games import Diagram, Piece
+from plyhall._notation import Space, column_name
+
+LARGEST_SIDE = 64
+
+_FONTS = "DejaVu Sans, Segoe UI, Segoe UI Symbol, Helvetica, Arial, Liberation Sans, Noto Sans, sans-serif"
+_PAPER, _INK, _FAINT = "#fdfcf8", "#222222", "#777777"
+_MARK = "#f2a900"
+_DOTS = ("#1d5fd1", "#d42a2a")
+_DISCS = ("#1b1b1b", "#f7f7f2", "#d42a2a", "#1d5fd1", "#e0b000", "#9b4dca", "#00a5a5", "#8a5a2b")
+_SQUARES = ("#b58863", "#f0d9b5")
+_FIGURES = dict(zip("KQRBNP", "♚♛♜♝♞♟", strict=True))
+_NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LINE = 22  # of the caption
+
+
+class Caption(NamedTuple):
+    seats: Sequence[str] = ()  # a line beside each seat's colour
+    footer: str = ""
+
+
+def _text(x: float, y: float, text: str, size: float, fill: str, more: str = 'text-anchor="middle"') -> str:
+    """Centred on `y`, without a baseline setting, which viewers differ on."""
+    content = escape(_NOT_XML.sub(" ", text))
+    return f'<text x="{x:g}" y="{y + 0.36 * size:.1f}" font-size="{size:.1f}" fill="{fill}" {more}>{content}</text>'
+
+
+def _circle(x: float, y: float, radius: float, style: str) -> str:
+    return f'<circle cx="{x:g}" cy="{y:g}" r="{radius:.1f}" {style}/>'
+
+
+def _colour(diagram: Diagram, seat: int) -> str:
+    if diagram.grid == "crossings":
+        return _DOTS[seat % 2]
+    # Where pieces stand on a chequered board, the first seat is White.
+    return _DISCS[(1 - seat if diagram.grid == "chequered" and seat < 2 else seat) % len(_DISCS)]
+
+
+class _Sheet:
+    def __init__(self, diagram: Diagram) -> None:
+        if len(diagram.axes) != 2 or max(map(len, diagram.axes)) > LARGEST_SIDE:
+            raise PlyhallError(f"a picture needs a flat board of at most {LARGEST_SIDE} a side: show this one as text")
+        self.diagram = diagram
+        self.columns, self.rows = diagram.axes
+        side = max(len(self.columns), len(self.rows))
+        self.step = 2 * max(10, min(18 if diagram.grid == "crossings" else 28, 300 // side))
+        self.margin = 26
+        self.width = max(2 * self.margin + self.step * len(self.columns), 320)
+        self.left = (self.width - self.step * len(self.columns)) // 2
+        self.height = 2 * self.margin + self.step * len(self.rows)
+
+    def centre(self, space: Space) -> tuple[float, float]:
+        x, y = map(float, space)
+        down = self.rows[-1] - y if self.diagram.rows_count_up else y - self.rows[0]
+        return self.left + (x - self.columns[0] + 0.5) * self.step, self.margin + (down + 0.5) * self.step
+
+    def square(self, space: Space, style: str) -> str:
+        (x, y), step = self.centre(space), self.step
+        return f'<rect x="{x - step / 2:g}" y="{y - step / 2:g}" width="{step}" height="{step}" {style}/>'
+
+    def labels(self) -> Iterator[str]:
+        size, right = min(13, self.step / 2 - 0.5), self.width - self.left
+        for column in self.columns:
+            x, name = self.centre((column, 0))[0], "-" * (column < 0) + column_name(abs(column))
+            yield from (_text(x, y, name, size, _FAINT) for y in (self.margin - 11, self.height - self.margin + 11))
+        for row in self.rows:
+            yield from (
+                _text(x, self.centre((0, row))[1], str(row), size, _FAINT) for x in (self.left - 12, right + 12)
+            )
+
+    def paper(self, last: Sequence[Space]) -> Iterator[str]:
+        diagram, step = self.diagram, self.step
+        top, bottom = self.margin, self.height - self.margin
+        lines = [f"M{self.centre((column, 0))[0]:g} {top}V{bottom}" for column in self.columns]
+        lines += (f"M{self.left} {self.centre((0, row))[1]:g}H{self.width - self.left}" for row in self.rows)
+        yield f'<path d="{"".join(lines)}" stroke="#bcd0e0" fill="none" transform="translate(.5 .5)"/>'
+        corners = [[self.centre(space) for space in outline.spaces] for outline in diagram.outlines]
+        for space, seat in diagram.owned:
+            # A stop or a filled hole takes points with no chain drawn round them.
+            if not any(_is_inside(self.centre(space), each) for each in corners):
+                yield self.square(space, f'fill="{_colour(diagram, seat)}" fill-opacity=".22"')
+        for outline, points in zip(diagram.outlines, corners, strict=True):
+            colour, path = _colour(diagram, outline.seat), " ".join(f"{x:g},{y:g}" for x, y in points)
+            yield (
+                f'<polygon points="{path}" fill="{colour}" fill-opacity=".22" stroke="{colour}" '
+                f'stroke-width="{step / 10:g}" stroke-linejoin="round"/>'
+            )
+        for piece in diagram.pieces:
+            style = f'fill="{_colour(diagram, piece.seat)}"' + ' fill-opacity=".55"' * piece.dead
+            yield _circle(*self.centre(piece.space), step * (0.2 if piece.dead else 0.25), style)
+        for space in last:
+            yield _circle(*self.centre(space), 0.4 * step, f'fill="none" stroke="{_MARK}" stroke-width="2.5"')
+
+    def board(self, last: Sequence[Space]) -> Iterator[str]:
+        diagram, step = self.diagram, self.step
+        chequered = diagram.grid == "chequered"
+        for space in ((x, y) for y in self.rows for x in self.columns if (x, y) not in diagram.missing):
+            yield self.square(
+                space, f'fill="{_SQUARES[sum(space) % 2]}"' if chequered else 'fill="#2e7d4f" stroke="#17482c"'
+            )
+        stacks = Counter(piece.space for piece in diagram.pieces)
+        marks_squares = chequered or any(piece.kind for piece in diagram.pieces)
+        if marks_squares:
+            yield from (self.square(space, f'fill="{_MARK}" fill-opacity=".45"') for space in last)
+        for piece in {piece.space: piece for piece in reversed(diagram.pieces)}.values():
+            x, y = self.centre(piece.space)
+            yield from self._piece(piece, x, y)
+            if stacks[piece.space] > 1:
+                yield _circle(x + 0.3 * step, y + 0.3 * step, 0.18 * step, f'fill="{_PAPER}" stroke="{_INK}"')
+                yield _text(x + 0.3 * step, y + 0.3 * step, str(stacks[piece.space]), 0.24 * step, _INK)
+        if not marks_squares:
+            yield from (_circle(*self.centre(space), 0.1 * step, f'fill="{_MARK}"') for space in last)
+
+    def _piece(self, piece: Piece, x: float, y: float) -> Iterator[str]:
+        fill = _colour(self.diagram, piece.seat)
+        if self.diagram.grid == "chequered" and piece.kind in _FIGURES:
+            outline = f'text-anchor="middle" stroke="{_INK}" stroke-width="2" paint-order="stroke"'
+            # The selector asks for the letter form of the pawn, not the emoji.
+            yield _text(x, y, _FIGURES[piece.kind] + "\ufe0e" * (piece.kind == "P"), 0.92 * self.step, fill, outline)
+            return
+        yield _circle(x, y, 0.42 * self.step, f'fill="{fill}" stroke="#111111"')
+        if piece.kind:
+            size = self.step * (0.5 if len(piece.kind) == 1 else 0.36)
+            yield _text(x, y, piece.kind, size, _INK if fill == _DISCS[1] else _PAPER)
+
+
+def _is_inside(point: tuple[float, float], corners: Sequence[tuple[float, float]]) -> bool:
+    (x, y), inside = point, False
+    for (x1, y1), (x2, y2) in zip(corners, [*corners[1:], corners[0]], strict=True):
+        if (y1 > y) != (y2 > y) and x < x1 + (y - y1) * (x2 - x1) / (y2 - y1):
+            inside = not inside
+    return inside
+
+
+def _fitted(text: str, width: int) -> str:
+    """Cut from the middle, since a line ends in its score."""
+    room = (width - 70) // 8
+    return text if len(text) <= room else f"{text[: room - 13]}…{text[-12:]}"
+
+
+def draw_svg(diagram: Diagram, last: Sequence[Space], caption: Caption, labels: bool = True) -> str:
+    """`last` are the spaces of the last move, and `labels` the coordinates round the board."""
+    sheet = _Sheet(diagram)
+    last = [space for space in last if len(space) == 2]
+    parts = [
+        *(sheet.labels() if labels else ()),
+        *(sheet.paper(last) if diagram.grid == "crossings" else sheet.board(last)),
+    ]
+    y = sheet.height + _LINE // 2
+    for seat in range(max(len(caption.seats), len(diagram.hands))):
+        hand = Counter(diagram.hands[seat] if seat < len(diagram.hands) else ())
+        held = " ".join(kind + f"×{count}" * (count > 1) for kind, count in hand.items())
+        line = "  ·  ".join(filter(None, [*caption.seats[seat : seat + 1], held and f"in hand: {held}"]))
+        parts.append(_circle(sheet.margin + 7, y, 7, f'fill="{_colour(diagram, seat)}" stroke="{_FAINT}"'))
+        parts.append(_text(sheet.margin + 22, y, _fitted(line, sheet.width), 14, _INK, ""))
+        y += _LINE
+    if caption.footer:
+        parts.append(_text(sheet.margin, y, _fitted(caption.footer, sheet.width + 60), 13, _FAINT, ""))
+        y += _LINE
+    size = f'width="{sheet.width}" height="{y}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {sheet.width} {y}" font-family="{_FONTS}">'
+    return "\n".join([opening, f'<rect {size} fill="{_PAPER}"/>', *parts, "</svg>\n"])

@@ -1,0 +1,17 @@
+"""Imported games."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "imports"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.create_table(
+        "imports",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("event", sa.Text, primary_key=True),
+        sa.Column("match", sa.BigInteger, nullable=False),
+        sqlite_with_rowid=False,
+    )
