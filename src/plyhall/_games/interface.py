@@ -127,6 +127,11 @@ class Position(ABC):
         """None while the game goes on."""
 
     @property
+    def ending(self) -> str:
+        """Why the game is over, such as `checkmate`, in a game that can end in several ways."""
+        return ""
+
+    @property
     @abstractmethod
     def scores(self) -> tuple[int, ...]:
         """Each seat's discs, captures or pieces."""

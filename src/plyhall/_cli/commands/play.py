@@ -5,17 +5,20 @@ import typer
 
 
 def command(
-    game: Annotated[str | None, typer.Argument(help="Such as 8, s8r18 or kropki:20:russian:cross.")] = None,
+    game: Annotated[str | None, typer.Argument(help="Such as 8, chess or kropki:20:russian:cross.")] = None,
     opponent: Annotated[
         str, typer.Option(help="A built-in opponent; on a server also a player, or `anyone`. Several take commas.")
     ] = "builtin:basic",
     clock: Annotated[str | None, typer.Option(help="Such as 5m+3s.  [default: none; on a server, its own]")] = None,
-    position: Annotated[str | None, typer.Option(help="Start from this position's text.")] = None,
+    position: Annotated[str | None, typer.Option(help="Start from this position's text, or a FEN.")] = None,
+    variants: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A variants.ini that defines the chess variant named.")
+    ] = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: Annotated[str | None, typer.Option(help="Log in by this name.  [default: as a guest]")] = None,
     register: Annotated[bool, typer.Option("--register", help="Create that account first.")] = False,
     rated: Annotated[bool, typer.Option("--rated", help="Ask for a rated game.")] = False,
-    save: Annotated[Path | None, typer.Option(help="Write a local game to this .ggf, .sgf or .txt file.")] = None,
+    save: Annotated[Path | None, typer.Option(help="Write a local game to this .ggf, .sgf, .pgn or .txt file.")] = None,
     seed: Annotated[int | None, typer.Option(help="Fix a local game's start and colours.")] = None,
 ) -> None:
     """Play in the terminal, against a built-in opponent or on a server.
@@ -27,9 +30,11 @@ def command(
 
     from plyhall import _platform
     from plyhall._cli.terminal.venues import Login, Wish, play_locally, play_on_server
-    from plyhall._games import parse_game
+    from plyhall._cli.variants import named_game
 
-    wish = Wish(parse_game(game), None if opponent == "anyone" else opponent, clock, position, rated) if game else None
+    wish = None
+    if game:
+        wish = Wish(named_game(game, variants), None if opponent == "anyone" else opponent, clock, position, rated)
     if server:
         if save or seed is not None:
             raise typer.BadParameter("--save and --seed are for local games; a server keeps its games for download")

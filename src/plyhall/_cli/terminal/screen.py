@@ -1,5 +1,7 @@
 """The server's lines in plain words, with the board."""
 
+from dataclasses import replace
+
 from rich.console import Console
 
 from plyhall._client import Result, Turn
@@ -87,15 +89,22 @@ class Screen:
             case "end":
                 self._board(board, hints=False)
                 fields = line.fields()
-                self.say(f"{where}Game over, {_REASONS.get(fields['reason'], fields['reason'])}.")
+                why = _REASONS.get(fields["reason"], fields["reason"])
+                if fields["reason"] == "played" and board.position.ending:
+                    why = f"by {board.position.ending}"
+                self.say(f"{where}Game over, {why}.")
 
     def _board(self, board: BoardCopy, hints: bool) -> None:
         position = board.position
-        moves = position.legal_moves() if hints and position.diagram().grid == "cells" else []
+        diagram = position.diagram()
+        # Where the sides have homes, the player's own is at the bottom.
+        if diagram.rows_count_up and position.game.has_rules and board.players[-1] == self._name:
+            diagram = replace(diagram, axes=tuple(axis[::-1] for axis in diagram.axes))
+        moves = position.legal_moves() if hints and diagram.grid == "cells" else []
         offered = {step.space for move in moves[:_MOST_HINTS] for step in move.parts[0].steps}
         last = {part.steps[-1].space for move in board.moves[-1:] for part in move.parts[:1] if part.steps}
         self._console.print()
-        self._console.print(draw_text(position.diagram(), offered, last))
+        self._console.print(draw_text(diagram, offered, last))
         scores = zip(position.game.seats, board.players, position.scores, strict=True)
         self.say("   ".join(f"{seat} ({name}) {score}" for seat, name, score in scores))
 

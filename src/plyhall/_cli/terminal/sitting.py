@@ -14,6 +14,7 @@ from plyhall._protocol import Line, parse_line
 
 HELP = """\
 Type a move, such as f5, e2:e4 or pass. With a komi bid: f5 +4.
+In chess, e2e4, Nf3, O-O, e8=Q and N@f3 work too; in amazons, d1:d7&g7 moves and shoots.
 In Kropki, c3! also encloses all that it can, c3&c3:b2:c1:d2:c3 draws a chain, and stop stops.
 Also: moves, undo, draw, score MARGIN, count, abort, reject, resign, accept ID, decline ID, help, quit."""
 

@@ -12,11 +12,11 @@ from plyhall._cli.terminal.sitting import Sitting
 from plyhall._client import Client, connect
 from plyhall._client.client import greeted
 from plyhall._errors import PlyhallError
-from plyhall._games import Game
+from plyhall._games import Game, definition_to_word
 from plyhall._gateways.line.tcp import LineConnection
 from plyhall._hall.hall import open_hall
 from plyhall._hall.table import Table
-from plyhall._protocol import MAX_LINE
+from plyhall._protocol import MAX_LINE, format_line
 from plyhall._records.formats import WRITERS
 from plyhall._records.model import Record, records_of
 from plyhall._referee import UNTIMED
@@ -30,7 +30,18 @@ class Wish(NamedTuple):
     rated: bool
 
     async def ask(self, client: Client) -> None:
-        await client.ask(self.game.name, clock=self.clock, to=self.opponent, rated=self.rated, position=self.position)
+        await client._request(
+            format_line(
+                "ask",
+                self.game.name,
+                clock=self.clock,
+                to=self.opponent,
+                rated=int(self.rated),
+                # Read here, so that a FEN may be given with its spaces.
+                position=self.position and self.game.position(self.position),
+                definition=definition_to_word(self.game.definition) or None,
+            )
+        )
 
 
 class Login(NamedTuple):

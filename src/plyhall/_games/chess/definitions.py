@@ -95,6 +95,8 @@ def _option(number: int, line: str) -> tuple[str, str]:
     key, equals, value = (" ".join(word.split()) for word in line.partition("="))
     if not equals:
         raise GameError(f"line {number} of the variants: expected option = value, found {quoted(line)}")
+    if not value:
+        raise GameError(f"line {number} of the variants: {quoted(key)} has no value; - stands for none")
     for names, values, words in _OPTIONS:
         if re.fullmatch(names, key):
             if not re.fullmatch(values, value):
@@ -128,9 +130,10 @@ def read_definition(text: str, name: str, built_in: Container[str]) -> Definitio
     for own, (parent, lines) in reversed(chain.items()):
         written += f"[{own}:{parent}]\n" if parent else f"[{own}]\n"
         for number, line in lines:
-            key, value = _option(number, line[:MAX_DEFINITION_LENGTH])
-            options[key] = value
-            written += f"{key} = {value}".rstrip() + "\n"
+            if len(line) <= MAX_DEFINITION_LENGTH:
+                key, options[key] = _option(number, line)
+                line = f"{key} = {options[key]}"
+            written += line + "\n"
             if len(written) > MAX_DEFINITION_LENGTH:
                 break
         if len(written) > MAX_DEFINITION_LENGTH:

@@ -80,6 +80,7 @@ class Variant:
         self.fish = pyffish
         self.traits = traits
         self.name = name
+        self.is_designed = bool(definition)
         if definition:
             # Under names of its own, a definition cannot replace another, nor be inherited from.
             prefix = hashlib.sha256(definition.encode()).hexdigest()[:32]
@@ -100,8 +101,8 @@ class Variant:
 
     def set_up(self, fen: str) -> dict[str, Any]:
         verdict = self.fish.validate_fen(fen, self.name)
-        if verdict == -5 and self.traits["gating"]:
-            # pyffish refuses its own FEN when gates are still open after the king has moved.
+        if verdict == -5 and (self.traits["gating"] or self.is_designed):
+            # pyffish refuses its own FEN if a gate is open after the king has moved, or there are four rooks.
             verdict = self.fish.validate_fen(re.sub(r"( [wb]) \S+", r"\1 -", fen), self.name)
         if verdict != self.fish.FEN_OK:
             raise Refused(_FEN_FAULTS.get(verdict, "it is not a FEN"))

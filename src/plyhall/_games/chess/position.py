@@ -68,7 +68,6 @@ class ChessPosition(Position):
 
     @property
     def ending(self) -> str:
-        """Why the game is over, such as `checkmate` or `repetition`."""
         return self._summary.ending
 
     @property
@@ -186,6 +185,9 @@ class ChessPosition(Position):
 
     def _typed(self, text: str) -> Move:
         meant = self.meanings(text)
+        # Only case tells Bxc3 from bxc3, so it is overlooked only where the player has used none.
+        if not meant and (text.islower() or text.isupper()):
+            meant = list(dict.fromkeys(self.meanings(text.lower()) + self.meanings(text.capitalize())))
         if len(meant) > 1:
             raise IllegalMove("Move", f"that could be {' or '.join(map(str, meant[:4]))}")
         if not meant and spelling.looks_foreign(text):

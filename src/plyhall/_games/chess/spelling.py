@@ -46,13 +46,7 @@ def looks_foreign(text: str) -> bool:
 def meanings(text: str, legal: dict[str, str], board: Board) -> list[str]:
     """The legal moves that fit a move in SAN or coordinates."""
     text = text.strip().rstrip("!?").removesuffix("e.p.").strip()
-    for exact in (text, text.lower()):
-        # `b2c3` is a move from b2, but `B2c3` may be a bishop's.
-        if found := [move for move, uci in legal.items() if uci == exact]:
-            return found
-        if found := _algebraic(exact.rstrip("+#"), legal, board):
-            return found
-    return _algebraic(text[:1].upper() + text[1:].lower().rstrip("+#"), legal, board)
+    return [move for move, uci in legal.items() if uci == text] or _algebraic(text.rstrip("+#"), legal, board)
 
 
 def _algebraic(text: str, legal: dict[str, str], board: Board) -> list[str]:
