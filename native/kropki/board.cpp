@@ -319,7 +319,8 @@ bool Board::draw(const Point* chain, int length) {
     for (int n = 0; n < length; ++n) {
         Bits drawn = 0;
         for (int way = 0; way < 4; ++way) {
-            for (Point end : {chain[n], chain[n] - LINE_STEPS[way]}) drawn |= rows[row_of(end)].lines[way] & bit_of(end);
+            for (Point end : {chain[n], chain[n] - LINE_STEPS[way]})
+                drawn |= rows[row_of(end)].lines[way] & bit_of(end);
         }
         shared += drawn != 0;
     }

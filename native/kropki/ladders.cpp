@@ -52,8 +52,7 @@ int Ladders::attack(const Board& board, int seat, const Rows& starts, int ply) {
 
 // A result of at most `floor` means only that the move is no better than that.
 int Ladders::threaten(const Board& board, int seat, Point point, int floor, int ply) {
-    // A lone dot can begin a ring only as half of a bridge to another group, which a later threat will find.
-    if (!board.pattern(point, seat)) return 0;
+    if (!board.pattern(point, seat)) return 0;  // a dot that touches no friend is two moves from any ring
     const Board& threatened = after(board, seat, point, ply);
     if (threatened.over || threatened.to_move == seat) return 0;
     Point replies[MAX_REPLIES];
@@ -62,7 +61,10 @@ int Ladders::threaten(const Board& board, int seat, Point point, int floor, int 
         if (count < MAX_REPLIES) replies[count++] = reply;
     };
     // The defender may also give the dots up, so the threat's size is the most that can be won.
-    for_each_capture(threatened, seat, [&](Point reply, int gain) { note(reply, gain), value = std::max(value, gain); });
+    for_each_capture(threatened, seat, [&](Point reply, int gain) {
+        note(reply, gain);
+        value = std::max(value, gain);
+    });
     if (value <= floor) return 0;
     for_each_capture(threatened, seat ^ 1, note);
     for (int n = 0; n < count && value > floor; ++n) {

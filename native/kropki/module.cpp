@@ -45,9 +45,11 @@ int index_of(const Board& board, Point point) {
     return (row_of(point) - 1) * (board.setting.width + 1) + column_of(point) - 1;
 }
 
-Board read_board(const std::string& rows, int to_move, const std::tuple<bool, bool, bool, bool, bool, bool, bool, bool, bool, int>& tags,
-                 double komi, std::vector<std::vector<int>> chains) {
-    auto [punish, holes, add_turn, must_surround, min_area, can_pass, can_stop, last_safe, territory, instant_win] = tags;
+using Tags = std::tuple<bool, bool, bool, bool, bool, bool, bool, bool, bool, int>;
+
+Board read_board(const std::string& rows, int to_move, Tags tags, double komi, std::vector<std::vector<int>> chains) {
+    // MinArea makes no difference to a board whose chains are all minimal.
+    auto [punish, holes, add_turn, must_surround, _, can_pass, can_stop, last_safe, territory, instant_win] = tags;
     require(std::abs(komi) <= MAX_DOTS && instant_win >= 0, "the komi or InstantWin is out of range");
     const int width = int(std::min({rows.find('/'), rows.size(), std::size_t{STRIDE}}));
     for (auto& chain : chains) {
@@ -96,7 +98,8 @@ std::tuple<std::optional<int>, double, int> think(const Board& board, double sec
     const Board root = board;
     nb::gil_scoped_release released;
     Verdict verdict = search(root, {seconds, playouts, ladder_depth, noise}, seed);
-    return {verdict.point ? std::optional(index_of(root, verdict.point)) : std::nullopt, verdict.margin, verdict.playouts};
+    auto point = verdict.point ? std::optional(index_of(root, verdict.point)) : std::nullopt;
+    return {point, verdict.margin, verdict.playouts};
 }
 
 }  // namespace
@@ -108,7 +111,8 @@ NB_MODULE(kropki, module) {
         .def_prop_ro("rows", [](const Board& board) { return board.text(); })
         .def_prop_ro("to_move", [](const Board& board) { return board.to_move; })
         .def_prop_ro("lead", [](const Board& board) { return board.lead; })
-        .def_prop_ro("margin", [](const Board& board) { return board.over ? std::optional(board.margin()) : std::nullopt; })
+        .def_prop_ro("margin",
+                     [](const Board& board) { return board.over ? std::optional(board.margin()) : std::nullopt; })
         .def_prop_ro("stopping_margin", [](const Board& board) { return board.stopping_margin(); })
         .def("after", &after, "point"_a)
         .def("playouts", &playouts, "count"_a, "seed"_a)

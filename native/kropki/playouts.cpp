@@ -6,7 +6,7 @@ namespace kropki {
 namespace {
 
 constexpr int BESIDE = 0b010'101'010;
-constexpr int INDIFFERENCE = 3;  // the urgency of playing anywhere else
+constexpr int INDIFFERENCE = 2;  // the urgency of playing anywhere else
 
 constexpr int without_centre(int pattern) { return (pattern & 15) | (pattern >> 1 & 240); }
 
@@ -16,7 +16,8 @@ int one_sided_urgency(int own, int other) {
     auto at = [](int pattern, int n) { return pattern >> PATTERN_BIT[n % 8] & 1; };
     int urgency = RINGS[own].arcs > 1 && other & BESIDE ? 4 : 0;
     for (int n = 0; n < 8; n += 2) {
-        bool joined_round_the_back = at(own, n + 3) && at(own, n + 4) && at(own, n + 5) && at(own, n + 6) && at(own, n + 7);
+        bool joined_round_the_back = true;
+        for (int step = 3; step < 8; ++step) joined_round_the_back &= at(own, n + step) != 0;
         if (at(own, n) && at(other, n + 1) && at(own, n + 2) && !joined_round_the_back) urgency += 12;
     }
     return urgency;

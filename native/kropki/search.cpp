@@ -3,27 +3,25 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include "ladders.h"
 #include "playouts.h"
-#ifndef TUNE
-#define TUNE(n, v) v
-#endif
 
 namespace kropki {
 namespace {
 
 constexpr std::size_t MAX_NODES = 1 << 20;
-constexpr int BREADTH = 40;         // below the root
-constexpr int VISITS_TO_GROW = 6;   // before a leaf gets children
+constexpr int BREADTH = 40;           // below the root
+constexpr int VISITS_TO_GROW = 6;     // before a leaf gets children
 constexpr int GAUGING_PLAYOUTS = 16;
-constexpr int LADDER_CHECKS = 16;   // moves, besides those near an enemy ladder, that are checked for safety
+constexpr int PLAYOUT_REACH = 3;      // filling the far points too would add only noise
+constexpr int LADDER_CHECKS = 16;     // moves, besides those near an enemy ladder, that are checked for safety
 constexpr double LADDER_SHARE = 0.4;  // of the time
-#define PLAYOUT_REACH int(TUNE(0, 3))
-#define EXPLORATION float(TUNE(1, 0.25))
-#define AMAF_HORIZON float(TUNE(2, 300))
-#define BIAS_HORIZON float(TUNE(3, 400))
-#define FIRST_PLAY float(TUNE(4, 20))
+constexpr float EXPLORATION = 0.25f;
+constexpr float AMAF_HORIZON = 300;   // the most visits that all-moves-as-first results are worth
+constexpr float BIAS_HORIZON = 400;   // the visits after which a head start is halved
+constexpr float FIRST_PLAY = 20;      // the visits that an untried move is taken to have had, with the usual result
 
 // Values lie between -1 and 1, for the seat that made the node's move.
 struct Node {
@@ -255,7 +253,7 @@ private:
             Node& made = nodes[node];
             made.visits += 1, made.value += value, made.margin += margin;
             add(placed[step->to_move], made.point);
-            // A stop owes nothing to the moves before it in any order but this one.
+            // A winning stop depends on the order of the moves before it.
             for (Node& move : children(step->node)) {
                 float played = !stops && has(placed[step->to_move], move.point);
                 move.amaf_visits += played, move.amaf_value += played * value;
