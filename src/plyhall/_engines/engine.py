@@ -72,6 +72,8 @@ class Engine:
         """Unless it is running. Raises Fault or Unsupported."""
         if self._driver:
             return
+        if self._killed:
+            raise Fault("exit", "was stopped")
         process = Process(self.spec, self._kind.command(self.spec), self._kind.tidy, self._transcript)
         self._driver = self._kind(process, self.spec)
         if self._killed:
@@ -126,6 +128,10 @@ class Engine:
         used = self._cpu_of_dead + now - self._cpu_taken
         self._cpu_taken, self._cpu_of_dead = now, 0.0
         return used
+
+    @property
+    def is_stopped(self) -> bool:
+        return self._killed
 
     def kill(self) -> None:
         """For good, and from any thread. `close` must still follow."""

@@ -101,7 +101,8 @@ class _Session:
             if self._history[-1].outcome:
                 return "pass"
             raise PlyhallError("wrong color")
-        thought = self._mind.think(position, self._left[position.to_move], self._clock, str(position))
+        left = self._left[position.to_move]
+        thought = self._mind.think(position, left, self._clock, str(position), komi=float(self._komi))
         return square_of(thought.move) or "pass"
 
     def genmove(self, colour: str) -> str:

@@ -23,7 +23,8 @@ def serve(lines: Iterable[str], mind: Mind) -> Iterator[str]:
             elif isinstance(turn := boards.follow(line, name), Turn):
                 board = boards[turn.board]
                 left, clock = int(turn.seconds_left * 1000), board.clocks[board.players.index(name)]
-                thought = mind.think(turn.position, left, clock, f"{name} {turn.board} {turn.ply}", turn.ply // 2)
+                komi = float(board.komi or 0) if turn.position.game.bidding else 0
+                thought = mind.think(turn.position, left, clock, f"{name} {turn.board} {turn.ply}", turn.ply // 2, komi)
                 yield f"move {turn.board} {turn.ply} {thought.as_bid() if turn.bidding else thought.move}"
         except (ValueError, LookupError) as error:
             print(f"plyhall: cannot follow {quoted(str(line))}: {error}", file=sys.stderr)

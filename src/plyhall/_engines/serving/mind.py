@@ -20,10 +20,9 @@ class Mind:
         self.depth = depth
         self.seconds = seconds  # the most that a move may take
         self.seed = seed
-        self._play: Callable[..., Thought] = PLAYERS[self.name]
 
     def think(
-        self, position: Position, left: int | None, clock: Clock | None = None, salt: str = "", made: int = 0
+        self, position: Position, left: int | None, clock: Clock | None, salt: str, made: int = 0, komi: float = 0
     ) -> Thought:
         """With a seed, what is left to chance depends only on it and the salt."""
         if left is None or clock == UNTIMED:
@@ -31,4 +30,4 @@ class Mind:
         else:
             seconds = time_for_move(position, clock or Clock(), left, made, self.seconds or _MAX_SECONDS)
         rng = Random(f"{self.seed} {salt}" if self.seed else None)
-        return self._play(position, seconds, rng, **({"max_depth": self.depth} if self.depth else {}))
+        return PLAYERS[self.name](position, seconds, rng, max_depth=self.depth, komi=komi)

@@ -84,7 +84,7 @@ class _Session:
         """For the side that moved. A hint has no clock, so each move gets a short look."""
         if after.outcome:
             return float(after.outcome.margin or 0) * (1 if after.to_move else -1)
-        return -(self._mind.think(after, 2500).score or 0)
+        return -(self._mind.think(after, 2500, None, str(after)).score or 0)
 
 
 def serve(lines: Iterable[str], mind: Mind) -> Iterator[str]:

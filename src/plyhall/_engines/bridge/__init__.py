@@ -1,0 +1,1 @@
+"""Keeps an engine on a server."""

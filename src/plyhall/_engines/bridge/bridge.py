@@ -1,0 +1,294 @@
+"""The connection: logging in again after any break, answering offers, seeking, and handing each match to a Sitting."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count, cycle
+
+from plyhall._client import Client, connect
+from plyhall._engines.bridge.sitting import Sitting, Team
+from plyhall._engines.bridge.wishes import Wishes, terms_of
+from plyhall._engines.driver import Terms
+from plyhall._engines.drivers import driver_for
+from plyhall._engines.drivers.line import LineDriver
+from plyhall._engines.engine import Engine, Patience
+from plyhall._engines.faults import Fault
+from plyhall._engines.process import Transcript
+from plyhall._engines.spec import EngineSpec
+from plyhall._errors import PlyhallError
+from plyhall._protocol import Line, ProtocolError
+from plyhall._protocol.lines import as_text
+
+_OF_A_MATCH = frozenset("start state legal turn moved held refused overtime proposed rejected out end result".split())  # noqa: SIM905
+_PASSING_ERRORS = ("limit", "unavailable")
+_QUIET_SECONDS = 20
+_LONGEST_PAUSE = 2.0
+_SEEK_PAUSE = 10
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+class Bridge:
+    def __init__(self, address: str, token: str, spec: EngineSpec, patience: Patience, wishes: Wishes) -> None:
+        self._address, self._token, self._spec, self._patience, self._wishes = address, token, spec, patience, wishes
+        self._client: Client | None = None
+        self._engines: list[Engine] = []
+        self._spare: list[Team] = []
+        self._sittings: dict[str, Sitting] = {}
+        self._offers: dict[str, dict[str, str]] = {}
+        self._seeks = cycle(wishes.seeks)
+        self._seek: str | None = None  # the id of our open offer
+        self._seek_after = 0.0
+        self._played = 0
+        self._pings = count()
+        self._pongs: dict[str, asyncio.Event] = {}
+        self._news = asyncio.Event()
+
+    async def run(self) -> None:
+        """Until enough matches are played. A first connection that fails is an error; later ones are tried for ever."""
+        pause, has_entered = 0.0, False
+        try:
+            while not self._has_enough:
+                try:
+                    async with connect(self._address) as client:
+                        await asyncio.wait_for(self._log_in(client), 60)
+                        if not has_entered:
+                            await self._try_engine(client.name)
+                        if self._wishes.tournament is not None:
+                            await self._join(client, is_vital=not has_entered)
+                        pause, has_entered = 0.0, True
+                        _say(f"Logged in to {self._address} as {client.name}.")
+                        await self._stay(client)
+                except (OSError, ProtocolError) as error:
+                    if not has_entered or (isinstance(error, ProtocolError) and error.code not in _PASSING_ERRORS):
+                        raise PlyhallError(f"{self._address}: {as_text(str(error)) or 'no answer'}") from None
+                    if not pause:
+                        _say(f"The connection is lost ({as_text(str(error)) or 'no answer'}); trying again.")
+                    pause = min(2 * pause + 0.1, _LONGEST_PAUSE)
+                    await asyncio.sleep(pause)
+        finally:
+            await self._close()
+
+    @property
+    def _has_enough(self) -> bool:
+        return self._wishes.matches is not None and self._played >= self._wishes.matches and not self._sittings
+
+    async def _log_in(self, client: Client) -> None:
+        if issubclass(driver_for(self._spec.protocol), LineDriver):
+            await client._request("option legal=on state=on")
+        await client.resume(self._token)
+        with suppress(ProtocolError):  # guests have no mark
+            await client._request("bot on")
+
+    async def _join(self, client: Client, is_vital: bool) -> None:
+        try:
+            await client._request(f"join {self._wishes.tournament}")
+        except ProtocolError as error:
+            if is_vital:
+                raise
+            _say(f"The server says: {as_text(str(error))}")
+
+    async def _try_engine(self, name: str) -> None:
+        self._spec = replace(self._spec, name=name)
+        self._spare.append(self._team())
+        try:
+            await asyncio.to_thread(self._spare[0][0].start)
+        except Fault as fault:
+            raise PlyhallError("\n    ".join([f"the engine {fault.text}", *fault.last_lines])) from None
+        for seek in self._wishes.seeks:
+            if reason := await self._inability(terms_of(seek.fields, self._spec.depth)):
+                raise PlyhallError(f"the engine cannot play {seek.fields['game']}: {reason}")
+
+    def _team(self) -> Team:
+        if self._spare:
+            return self._spare.pop()
+        first, second = (Engine(self._spec, self._patience, Transcript()) for _ in range(2))
+        team = (first, first if first.follows_match else second)
+        self._engines += dict.fromkeys(team)
+        return team
+
+    async def _inability(self, terms: Terms) -> str | None:
+        """Setting the game up is the test, and has the engine running before any clock is."""
+        team = self._team()
+
+        def attempt() -> str | None:
+            try:
+                for engine in team[: 1 + terms.start.game.synchro]:
+                    engine.begin(terms)
+            except Fault as fault:
+                return f"it {fault.text}"
+            except PlyhallError as error:
+                return str(error)
+            finally:
+                self._spare.append(team)
+            return None
+
+        return await asyncio.to_thread(attempt)
+
+    async def _close(self) -> None:
+        busy = {engine for engine in self._engines if not any(engine in team for team in self._spare)}
+        for sitting in self._sittings.values():
+            sitting.lines.put(None)
+        for engine in busy:
+            engine.kill()
+        if busy:
+            await asyncio.sleep(0.3)  # for their threads to let go of them
+        await asyncio.gather(*(asyncio.to_thread(engine.close, engine not in busy) for engine in self._engines))
+
+    # One connection
+
+    async def _stay(self, client: Client) -> None:
+        self._client, self._seek = client, None
+        self._offers.clear()
+        self._unconfirmed = set(self._sittings)
+        tasks = [asyncio.create_task(self._listen(client)), asyncio.create_task(self._arrange())]
+        try:
+            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            for task in done:
+                task.result()
+        finally:
+            self._client = None
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    def _send(self, line: str) -> None:
+        """What is sent while the connection is down is asked for again once it is back."""
+        if self._client and not self._client._writer.is_closing():
+            self._client._writer.write(line.encode() + b"\n")
+
+    async def _command(self, line: str) -> None:
+        """Returns once the answer has been taken in."""
+        mark = f"bridge-{next(self._pings)}"
+        self._pongs[mark] = answered = asyncio.Event()
+        self._send(f"{line}\nping {mark}")
+        try:
+            await answered.wait()
+        finally:
+            del self._pongs[mark]
+
+    async def _listen(self, client: Client) -> None:
+        is_quiet = False
+        while not self._has_enough:
+            try:
+                async with asyncio.timeout(_QUIET_SECONDS * (3 if is_quiet else 1)):
+                    line = client._unread.popleft() if client._unread else await client._read()
+            except TimeoutError:
+                if is_quiet:
+                    raise
+                is_quiet = True
+                self._send("ping")
+            else:
+                is_quiet = False
+                self._take(line, client.name)
+
+    def _take(self, line: Line, name: str) -> None:
+        word = line.text.partition(" ")[0]
+        if line.verb in _OF_A_MATCH:
+            self._pass_on(line, word.partition(".")[0], name)
+        elif line.verb == "offer":
+            if (fields := line.fields())["from"] != name:
+                self._offers[word] = fields
+            elif "link" not in fields:
+                self._seek = word
+            self._news.set()
+        elif line.verb == "withdrawn":
+            self._offers.pop(word, None)
+            if word == self._seek:
+                self._seek = None
+                self._news.set()
+        elif line.verb == "pong" and word in self._pongs:
+            self._pongs[word].set()
+        elif line.verb == "error" and word != "no-such-offer":  # someone else was quicker
+            _say(f"The server says: {as_text(line.text)}")
+
+    def _pass_on(self, line: Line, id: str, name: str) -> None:
+        if line.verb == "start" and name in line.fields()["players"].split(","):
+            self._unconfirmed.discard(id)
+            if id not in self._sittings:
+                fields = line.fields()
+                _say(as_text(f"Match {id}: {fields['game']}, {fields['players'].replace(',', ' against ')}"))
+                self._sittings[id] = Sitting(id, name, self._team(), self._from_any_thread(self._send), _say)
+                self._sittings[id].start(self._spare.append)
+                self._seek_after = 0
+                self._news.set()
+        if sitting := self._sittings.get(id):
+            sitting.lines.put(line)
+            if line.verb == "result":
+                print(as_text(str(line)), flush=True)
+                self._forget(id)
+
+    @staticmethod
+    def _from_any_thread(send: Callable[[str], None]) -> Callable[[str], None]:
+        loop = asyncio.get_running_loop()
+
+        def call(line: str) -> None:
+            with suppress(RuntimeError):  # the loop has closed
+                loop.call_soon_threadsafe(send, line)
+
+        return call
+
+    def _forget(self, id: str) -> None:
+        self._sittings.pop(id).lines.put(None)
+        self._played += 1
+        self._news.set()
+
+    # Finding games
+
+    @property
+    def _room(self) -> int:
+        wishes = self._wishes
+        most = wishes.at_once if wishes.matches is None else min(wishes.at_once, wishes.matches - self._played)
+        return most - len(self._sittings)
+
+    async def _arrange(self) -> None:
+        await self._command("")
+        for id in self._unconfirmed:
+            _say(f"Match {id} ended while the connection was down.")
+            self._forget(id)
+        loop, known = asyncio.get_running_loop(), set(self._sittings)
+        while not self._has_enough:
+            self._news.clear()
+            # The server does not say which offer a match came from, so any new match ends the seek.
+            if self._seek and self._sittings.keys() - known:
+                await self._drop_seek()
+            known = set(self._sittings)
+            for id in list(self._offers):
+                await self._consider(id)
+            if self._wishes.seeks and not self._seek and self._room > 0 and loop.time() >= self._seek_after:
+                self._seek_after = loop.time() + _SEEK_PAUSE  # unless a match comes of it
+                await self._command(next(self._seeks).line)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), 1)
+
+    async def _drop_seek(self) -> None:
+        seek, self._seek = self._seek, None
+        if seek:
+            await self._command(f"cancel {seek}")
+
+    async def _consider(self, id: str) -> None:
+        if (fields := self._offers.get(id)) is None:
+            return
+        is_for_us = self._spec.name in fields.get("to", "").split(",")
+        if not is_for_us and (self._room <= 0 or not self._wishes.takes_open):
+            return
+        try:
+            terms = terms_of(fields, self._spec.depth)
+            reason = self._wishes.objection(fields, terms)
+            if not reason and self._room > 0:
+                reason = await self._inability(terms)
+        except PlyhallError as error:
+            reason = str(error)
+        if not reason and self._room == 1:
+            self._seek_after = 0
+            await self._drop_seek()
+        if not reason and self._room <= 0:
+            reason = "enough games are being played"
+        if self._offers.pop(id, None) and (is_for_us or not reason):
+            if reason:
+                _say(as_text(f"Declined {fields['game']} from {fields['from']}: {reason}"))
+            await self._command(f"{'decline' if reason else 'accept'} {id}")
