@@ -137,7 +137,8 @@ async def greeted(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
     try:
         client = Client(reader, writer)
         try:
-            greeting = str(await asyncio.wait_for(client._read(), 10))
+            async with asyncio.timeout(10):
+                greeting = str(await client._read())
         except TimeoutError:
             greeting = ""
         if greeting.split()[:3] != HELLO.split():

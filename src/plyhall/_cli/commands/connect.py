@@ -10,15 +10,19 @@ def command(
     engine: Annotated[str, Option(metavar="SPEC", help="As for `match`.")],
     token_file: Annotated[Path | None, Option(help="Holds the token.  [default: $PLYHALL_TOKEN]")] = None,
     accept: Annotated[
-        list[str] | None, Option(metavar="GAME", help="Such as 8, kropki or 'othello:s8r*'.  [default: all it can play]")
+        list[str] | None,
+        Option(metavar="GAME", help="Such as 8, kropki or 'othello:s8r*'.  [default: all it can play]"),
     ] = None,
     opponent: Annotated[list[str] | None, Option(metavar="NAME", help="Accept only these players.")] = None,
-    rated: Annotated[bool | None, Option("--rated/--casual", help="Accept only such games.", show_default=False)] = None,
+    rated: Annotated[
+        bool | None, Option("--rated/--casual", help="Accept only such games.", show_default=False)
+    ] = None,
     min_time: Annotated[float, Option(metavar="SECONDS", min=0, help="The least main time to accept.")] = 0,
     max_time: Annotated[float, Option(metavar="SECONDS", min=0, help="The most main time to accept.")] = 10_800,
     takes_open: Annotated[bool, Option("--open", help="Also accept offers that are open to all.")] = False,
     seek: Annotated[
-        list[str] | None, Option(metavar="OFFER", help="Keep offering, in turn, games such as 's8r18 clock=5m rated=1'.")
+        list[str] | None,
+        Option(metavar="OFFER", help="Keep offering, in turn, games such as 's8r18 clock=5m rated=1'."),
     ] = None,
     concurrency: Annotated[int, Option(min=1, max=1000, help="Matches at once.")] = 1,
     games: Annotated[int | None, Option(min=1, help="Leave after so many matches.")] = None,

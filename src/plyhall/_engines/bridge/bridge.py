@@ -55,7 +55,8 @@ class Bridge:
             while not self._has_enough:
                 try:
                     async with connect(self._address) as client:
-                        await asyncio.wait_for(self._log_in(client), 60)
+                        async with asyncio.timeout(60):
+                            await self._log_in(client)
                         if not has_entered:
                             await self._try_engine(client.name)
                         if self._wishes.tournament is not None:
@@ -262,8 +263,10 @@ class Bridge:
             if self._wishes.seeks and not self._seek and self._room > 0 and loop.time() >= self._seek_after:
                 self._seek_after = loop.time() + _SEEK_PAUSE  # unless a match comes of it
                 await self._command(next(self._seeks).line)
+            # Not wait_for, which in Python 3.11 can swallow a cancellation.
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._news.wait(), 1)
+                async with asyncio.timeout(1):
+                    await self._news.wait()
 
     async def _drop_seek(self) -> None:
         seek, self._seek = self._seek, None

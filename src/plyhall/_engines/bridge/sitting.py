@@ -55,7 +55,9 @@ class Sitting:
                 if self.team[0].is_stopped or self.team[1].is_stopped:
                     return
                 self._faults += 1
-                self._say("\n    ".join([f"Match {self.id}: the engine {fault.text} ({fault.kind})", *fault.last_lines]))
+                self._say(
+                    "\n    ".join([f"Match {self.id}: the engine {fault.text} ({fault.kind})", *fault.last_lines])
+                )
                 if self._faults >= _ATTEMPTS or fault.kind == "illegal":
                     self._resign()
             except Resigned:

@@ -1,6 +1,5 @@
 """A built-in player with its limits."""
 
-from collections.abc import Callable
 from random import Random
 
 from plyhall._engines.builtin import PLAYERS, Thought, time_for_move
