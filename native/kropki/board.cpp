@@ -313,22 +313,20 @@ void Board::survey(int seat) {
     }
 }
 
-// Returns whether the chain meets older ones twice, without which it can make no hole.
+// Returns whether the chain comes near an older one, without which it can make no hole.
 bool Board::draw(const Point* chain, int length) {
-    int shared = 0;
+    Bits nearby = 0;
     for (int n = 0; n < length; ++n) {
-        Bits drawn = 0;
-        for (int way = 0; way < 4; ++way) {
-            for (Point end : {chain[n], chain[n] - LINE_STEPS[way]})
-                drawn |= rows[row_of(end)].lines[way] & bit_of(end);
+        // A line is kept at its upper or left end, and a dot beside a diagonal already closes the gap.
+        for (int y = row_of(chain[n]) - 1; y <= row_of(chain[n]); ++y) {
+            for (Bits starts : rows[y].lines) nearby |= starts & columns_near(chain[n], 1);
         }
-        shared += drawn != 0;
     }
     for (int n = 0; n < length; ++n) {
         auto [first, last] = std::minmax(chain[n], chain[(n + 1) % length]);
         rows[row_of(first)].lines[std::find(LINE_STEPS, LINE_STEPS + 4, last - first) - LINE_STEPS] |= bit_of(first);
     }
-    return shared > 1;
+    return nearby;
 }
 
 // Lines, unlike dots, leave gaps between them. On a grid twice as fine, a line is its two ends and its midpoint.

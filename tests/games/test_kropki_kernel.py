@@ -62,6 +62,19 @@ def test_the_presets_agree_on_larger_boards(preset):
     assert sum(sum(end.scores) for end in ends) > 50
 
 
+def test_a_dot_beside_a_diagonal_closes_a_hole():
+    rows = "XX.OXXXXXO/XOOOOOOOXO/XOXX.OxOXO/XOXOOOxOXO/X.XOOOxOXO/XOXOOOxOXO/OXXXXOOOXO/XOOOOOOOXO/..X.O....."
+    # An earlier capture, so that the board no longer suspects holes in the position that it was given.
+    rows += "/...OX...../....O....."
+    position = parse_game(f"kropki:10x11:{Rules(add_turn=True)}").position(f"{rows}:O:gbhchdhehfggfffefdfc")
+    board = native_board(position)
+    for space in ((6, 10), (2, 5)):
+        point = position.field.paper.index[space]
+        position, board = position.play(position.enclosing(Choice(point))), board.after(point)
+        assert_same(board, position)
+    assert board.rows.split("/")[4] == "XOxOwOxOXO"
+
+
 def test_the_largest_board_agrees():
     position = parse_game("kropki:52:kropki.dl.pl").start()
     board = native_board(position)
