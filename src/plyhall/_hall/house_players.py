@@ -29,12 +29,16 @@ _HURRY_MS = 50
 _LONGEST_BASIC, _LONGEST_STRONG = 0.25, 1.0
 # One player's desperate clock must not make every other game's opponent a fool.
 _SHORTEST_CAP = 0.02
+# A slow game's search overruns anything shorter.
+_SHORTEST_SLOW = 0.05
 
 
 class Study:
-    """Where all the house players think. They share the workers, and are on the clock while they wait for one."""
+    """Where the house players think. They share the workers, and are on the clock while they wait for one."""
 
-    def __init__(self, workers: Workers) -> None:
+    def __init__(self, workers: Workers, shortest: float = 0.0) -> None:
+        """A move that cannot have more than `shortest` seconds is made without thinking."""
+        self._shortest = shortest
         self._queue = Queue(workers)
         self._paces: dict[int, float] = {}  # by match: the seconds that a move can take there
 
@@ -45,7 +49,7 @@ class Study:
         """None if there is no time to."""
         left, timer = turn.clocks[turn.seat], table.match.boards[turn.board].timers[turn.player]
         pace = time_for_move(turn.position, timer.clock, left, timer.moves, limit=math.inf)
-        if left <= _HURRY_MS or not pace or table.match.result:
+        if left <= _HURRY_MS or pace <= self._shortest or table.match.result:
             return None
         self._paces[table.id] = pace
         deadline = time.monotonic() + pace
@@ -57,7 +61,8 @@ class Study:
             seconds = max(wish, 0) / (1 + self._queue.crowding)
             return partial(play, turn.position, seconds, rng, komi=float(table.match.komi or 0))
 
-        patience = min(max(3 * pace, left / 10_000), 0.8 * left / 1000)
+        # A blind bid can lose the game at once, so a bid is worth a longer wait than a move.
+        patience = min(max(3 * pace, left / (2000 if turn.bidding else 10_000)), 0.8 * left / 1000)
         with suppress(TimeoutError):
             return await asyncio.wait_for(self._queue.add(deadline, make_job), patience)
         return None
@@ -67,11 +72,11 @@ class HousePlayer(Visitor):
     send_move: Callable[[Table, int, int, int, Move], Awaitable[None]]
     """The hall's way to make a move, given on entering it."""
 
-    def __init__(self, name: str, lobby: Lobby, study: Study, rng: Random) -> None:
+    def __init__(self, name: str, lobby: Lobby, studies: dict[bool, Study], rng: Random) -> None:
         self.account = Account(name)
         self._play = PLAYERS[name]
         self._lobby = lobby
-        self._study = study
+        self._studies = studies  # by whether the game is slow
         self._rng = rng
         self._tasks: set[asyncio.Task[None]] = set()
         self._retired = False
@@ -92,7 +97,7 @@ class HousePlayer(Visitor):
     def tell(self, table: Table, events: list[Event]) -> None:
         for event in events:
             if isinstance(event, Finished):
-                self._study.forget(table)
+                self._studies[table.match.game.slow].forget(table)
             elif isinstance(event, Turn | Proposed) and not self._retired:
                 answer = self._move(table, event) if isinstance(event, Turn) else self._consider(table, event)
                 task = asyncio.create_task(answer)
@@ -103,7 +108,7 @@ class HousePlayer(Visitor):
         rng, thought = Random(self._rng.random()), None
         if self._play is not play_random:
             try:
-                thought = await self._study.think(self._play, table, turn, rng)
+                thought = await self._studies[table.match.game.slow].think(self._play, table, turn, rng)
             except Exception:
                 _log.exception("%s failed to think, and moves at random", self.account.name)
         if thought is None and table.match.game.slow:
@@ -139,11 +144,14 @@ class HousePlayer(Visitor):
 def house_players(lobby: Lobby, rng: Random) -> Iterator[list[HousePlayer]]:
     workers = Workers(max(1, min(4, (os.cpu_count() or 1) - 1)))
     workers.warm_up(strong.load)
-    study = Study(workers)
-    players = [HousePlayer(name, lobby, study, rng) for name in PLAYERS]
+    # A slow game's shortest thought is too long for the others to wait for. Its process starts when first needed.
+    slow_workers = Workers(1)
+    studies = {False: Study(workers), True: Study(slow_workers, _SHORTEST_SLOW)}
+    players = [HousePlayer(name, lobby, studies, rng) for name in PLAYERS]
     try:
         yield players
     finally:
         for player in players:
             player.retire()
         workers.close()
+        slow_workers.close()
