@@ -28,6 +28,7 @@ from plyhall._gateways.web.languages import LANGUAGES, catalogue, language_of
 from plyhall._gateways.web.titles import game_title
 from plyhall._hall.accounts import Account
 from plyhall._hall.hall import Hall
+from plyhall._hall.limits import address_key
 
 THEME_COOKIE = "plyhall-theme"
 _MAX_FORM_BYTES = 16_384
@@ -84,9 +85,14 @@ Posted = Annotated[dict[str, str], Depends(_form)]
 """A posted form's fields, less the empty ones."""
 
 
+def spend(request: Request, limit: str) -> None:
+    """Count one use of a rate against the address that a request comes from."""
+    request.app.state.hall.limits.spend(limit, address_key(request.client.host) if request.client else "")
+
+
 def status_of(error: Exception) -> int:
     code = getattr(error, "code", "")
-    return 404 if code.startswith("no-such-") else 429 if code in ("too-fast", "too-many", "rate-limit") else 400
+    return 404 if code.startswith("no-such-") else 429 if code == "limit" else 400
 
 
 def _moment(seconds: float) -> Markup:

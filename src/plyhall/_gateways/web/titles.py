@@ -33,3 +33,19 @@ def game_title(name: str, words: Catalogue) -> str:
     else:
         parts = [name]
     return " · ".join(filter(None, parts))
+
+
+def formats_of(name: str) -> list[str]:
+    """The extensions of the files that can hold a game."""
+    family, _, options = name.partition(":")
+    if family == "othello":
+        return ["ggf", *(["sgf", "pgn"] if options in ("8", "8b", "8w") else []), "txt"]
+    return [*{"kropki": ["sgf"], "chess": ["pgn"]}.get(family, []), "txt"]
+
+
+def typed_name(name: str) -> str:
+    """The shortest way to type a game's name."""
+    family, *options = name.split(":")
+    if family == "kropki":
+        return ":".join([family, *(_PRESET_OF.get(option, option) for option in options if option != "empty")])
+    return name.removeprefix("othello:")

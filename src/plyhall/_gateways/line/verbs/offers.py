@@ -5,9 +5,10 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from plyhall._errors import quoted
-from plyhall._games import definition_from_word, definition_to_word, parse_game
+from plyhall._games import Game, Position, definition_from_word, definition_to_word, parse_game
 from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
 from plyhall._hall.lobby import Offered, Seated, Withdrawn
+from plyhall._hall.services.slow_games import SlowGames
 from plyhall._protocol import MAX_LINE, Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
 
@@ -18,6 +19,15 @@ _ASK_FIELDS = ("clock", "to", "rated", "position", "definition", "link")
 _ROOM_FOR_THE_REST = 4000
 
 
+def _read_game(name: str, fields: dict[str, str]) -> tuple[Game, Position | None]:
+    game = parse_game(name, definition_from_word(fields.get("definition", "")))
+    start = game.position(fields["position"]) if "position" in fields else None
+    # Everyone who hears of the offer must be able to read its line, and that of the match's start.
+    if len(definition_to_word(game.definition)) + len(str(start or "")) > MAX_LINE - _ROOM_FOR_THE_REST:
+        raise ProtocolError("too-long", "the definition and the position are too long for one line")
+    return game, start
+
+
 @verb("ask")
 async def ask(session: LineSession, line: Line) -> None:
     (name,) = line.arguments("GAME")
@@ -25,14 +35,10 @@ async def ask(session: LineSession, line: Line) -> None:
     # A misspelt field would quietly give another game than the one meant.
     if unknown := fields.keys() - _ASK_FIELDS:
         raise ProtocolError("syntax", f"ask has no field {quoted(min(unknown))}: use {', '.join(_ASK_FIELDS)}")
-    game = parse_game(name, definition_from_word(fields.get("definition", "")))
+    game, start = await session.hall[SlowGames].run(_read_game, name, fields)
     clock = parse_clock(fields.get("clock", game.default_clock))
-    start = game.position(fields["position"]) if "position" in fields else None
     rated = switch(fields.get("rated", "0"), "rated")
     by_link = switch(fields.get("link", "0"), "link")
-    # Everyone who hears of the offer must be able to read its line, and that of the match's start.
-    if len(definition_to_word(game.definition)) + len(str(start or game.start())) > MAX_LINE - _ROOM_FOR_THE_REST:
-        raise ProtocolError("too-long", "the definition and the position are too long for one line")
     names = fields["to"].split(",")[: len(game.seats)] if "to" in fields else []
     invited = [await session.hall.find_player(name) for name in names]
     session.hall.lobby.ask(session.account, game, clock, invited, rated, start, by_link=by_link)

@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Any
 from plyhall._games import IllegalMove, Position
 from plyhall._games.kropki import KropkiPosition
 from plyhall._games.kropki.moves import read_choice
-from plyhall._gateways.line.verbs.playing import at_table
-from plyhall._gateways.line.vocabulary import OPTIONS, Pending, verb, whole_number
-from plyhall._hall.table import Table
+from plyhall._gateways.line.vocabulary import OPTIONS, verb, whole_number
+from plyhall._hall.services.slow_games import SlowGames
 from plyhall._notation import Move, NotationError
-from plyhall._protocol import Line
+from plyhall._protocol import Line, ProtocolError
 from plyhall._protocol.pictures import as_json, json_lines, outcome_json, picture_of
 
 if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
 
 OPTIONS.add("diagram")
+MAX_PREVIEW = 15_000
 
 
 def leaves_chains_open(position: Position) -> bool:
@@ -55,20 +55,20 @@ def _look_ahead(position: Position, text: str) -> dict[str, Any]:
 
 
 @verb("preview")
-def preview(session: LineSession, line: Line) -> Pending:
-    word, number, text = line.arguments("BOARD PLY NOTATION…")
-    ply = whole_number(number, "the ply")
-
-    def look(table: Table, number: int) -> None:
-        board = table.match.boards[number]
-        # Only a board on which the asker must move is sure to hide nothing from them.
-        if (board, table.player(session.account.name)) in table.match.due() and ply == len(board.plies):
-            answer = _look_ahead(board.position, text)
-        else:
-            answer = {"illegal": "Illegal-NotYourTurn", "why": "that move is not yours to make now"}
-        session.answer(json_lines(f"preview {table.id}.{number} {ply}", as_json(answer)))
-
-    return at_table(session, word, look)
+async def preview(session: LineSession, line: Line) -> None:
+    word, ply, text = line.arguments("BOARD PLY NOTATION…")
+    id, _, number = word.partition(".")
+    table = await session.hall.tables.find(whole_number(id, "a match's id"))
+    place = whole_number(number or "0", "a board's number"), whole_number(ply, "the ply")
+    player = table.player(session.account.name)
+    if len(text) > MAX_PREVIEW:
+        raise ProtocolError("too-long", f"a previewed move has at most {MAX_PREVIEW} characters")
+    answer: dict[str, Any] = {"illegal": "Illegal-NotYourTurn", "why": "that move is not yours to make now"}
+    # Only a board on which the asker must move is sure to hide nothing from them.
+    for board, mover in table.match.due():
+        if mover == player and (board.number, len(board.plies)) == place:
+            answer = await session.hall[SlowGames].run(_look_ahead, board.position, text)
+    session.answer(json_lines(f"preview {table.id}.{place[0]} {place[1]}", as_json(answer)))
 
 
 @verb("running")

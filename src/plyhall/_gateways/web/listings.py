@@ -1,0 +1,134 @@
+"""The archive's search as the pages and the API both put it, and its results as both show them."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, BeforeValidator, Field
+from sqlalchemy import Row
+
+from plyhall._errors import PlyhallError, quoted
+from plyhall._games import parse_game
+from plyhall._gateways.web.frame import TheHall
+from plyhall._hall import search
+from plyhall._hall.errors import HallError
+from plyhall._hall.hall import Hall
+from plyhall._hall.services.slow_games import SlowGames
+from plyhall._hall.table import Table
+
+FAMILIES = ("othello", "kropki", "chess", "free")
+
+_Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]  # a form sends its empty fields too
+
+
+class Result(BaseModel):
+    winner: str | None = Field(description="Nobody in a draw, or if the match was aborted.")
+    margins: list[str] | None = Field(description="Exact decimals after komi, by seat, in games that have a count.")
+    reasons: list[str] = Field(description="For each board: played, resigned, timeout, agreed or aborted.")
+
+
+class Summary(BaseModel):
+    id: int
+    game: str = Field(description="The canonical name.")
+    players: list[str] = Field(description="By seat, on the first board.")
+    clock: str | None
+    rated: bool
+    imported: bool = Field(description="It was played elsewhere, so its players are not accounts of this server.")
+    started: datetime
+    ended: datetime | None
+    result: Result | None
+
+
+class Listing(BaseModel):
+    matches: list[Summary]
+    next: str | None = Field(description="Pass it as `after` for the next page. Even an empty page may have one.")
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
+
+
+def summary_of_row(row: Row[*tuple[Any, ...]]) -> Summary:
+    names, result, clocks = row.setup["players"], row.result, row.setup.get("clocks")
+    seating = result["seating"]
+    return Summary(
+        id=row.id,
+        game=row.game,
+        players=[names[player] for player in seating],
+        clock=clocks[0] if clocks else None,
+        rated=row.rated,
+        imported="start" not in row.setup,
+        started=_moment(row.started),
+        ended=_moment(row.ended),
+        result=Result(
+            winner=None if result["winner"] is None else names[result["winner"]],
+            margins=result["margins"] and [result["margins"][player] for player in seating],
+            reasons=result["reasons"],
+        ),
+    )
+
+
+def summary_of_table(table: Table) -> Summary:
+    match = table.match
+    return Summary(
+        id=table.id,
+        game=match.game.name,
+        players=[table.players[player] for player in match.boards[0].seating],
+        clock=str(match.setup.clocks[0]),
+        rated=table.rated,
+        imported=False,
+        started=_moment(table.started),
+        ended=None,
+        result=None,
+    )
+
+
+async def find_summary(hall: Hall, id: int) -> Summary:
+    playing = (table := hall.tables.get(id)) and summary_of_table(table)
+    await hall.store.settled()
+    if playing:
+        return playing
+    row = await hall.store.read(partial(search.summary_row, id=id))
+    if row is None:
+        raise HallError("no-such-match", f"there is no match {id}")
+    return summary_of_row(row)
+
+
+async def _query(
+    hall: TheHall,
+    player: Annotated[str, Query(max_length=200, description="A player's name.")] = "",
+    game: Annotated[str, Query(description=f"A game's name, or a whole family: {', '.join(FAMILIES)}.")] = "",
+    since: Annotated[_Day, Query(description="The first day on which a match may have ended, in UTC.")] = None,
+    until: Annotated[_Day, Query(description="The last such day.")] = None,
+) -> search.Query:
+    player, game = player.strip(), game.strip()
+    if not player.isprintable():
+        raise PlyhallError(f"{quoted(player)} is not a player's name")
+    account = player and await hall.accounts.find(player)
+    family = game.lower() if game.lower() in FAMILIES else None
+    first, last = (datetime.combine(day, time(), UTC).timestamp() if day else None for day in (since, until))
+    return search.Query(
+        account.name if account else player or None,
+        None if family or not game else (await hall[SlowGames].run(parse_game, game)).name,
+        family,
+        first,
+        None if last is None else last + 86_400,
+    )
+
+
+Search = Annotated[search.Query, Depends(_query)]
+
+
+def _place(after: str) -> search.Place | None:
+    if after and not re.fullmatch(r"-?[0-9]{1,12}\.[0-9]{1,20}(e-[0-9]{1,3})?_[0-9]{1,18}", after):
+        raise PlyhallError(f"{quoted(after)} is not the `next` of a page")
+    ended, _, id = after.partition("_")
+    return search.Place(float(ended), int(id)) if after else None
+
+
+async def find_page(hall: Hall, query: search.Query, after: str, size: int) -> Listing:
+    page = await hall.store.read(partial(search.search, query=query, after=_place(after), size=size))
+    following = page.next and f"{float(page.next.ended)!r}_{page.next.id}"
+    return Listing(matches=list(map(summary_of_row, page.rows)), next=following)

@@ -1,0 +1,68 @@
+"""The JSON API, and its documentation."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from plyhall._gateways.web.frame import TheHall, page
+from plyhall._gateways.web.listings import Listing, Search, Summary, find_page, find_summary, summary_of_table
+
+router = APIRouter(prefix="/api")
+
+_Size = Annotated[int, Query(ge=1, le=200, description="The most matches on a page.")]
+
+
+class Player(BaseModel):
+    name: str
+    guest: bool
+    bot: bool
+    online: bool
+    playing: list[int] = Field(description="The ids of their matches in progress.")
+
+
+@router.get("/matches")
+async def search_matches(
+    hall: TheHall,
+    query: Search,
+    after: Annotated[str, Query(description="The `next` of the page before.")] = "",
+    limit: _Size = 50,
+) -> Listing:
+    """Finished matches, newest first."""
+    return await find_page(hall, query, after, limit)
+
+
+@router.get("/matches/{id:int}")
+async def one_match(hall: TheHall, id: int) -> Summary:
+    """A match, finished or not. The moves of one in progress come only through the line protocol's `watch`."""
+    return await find_summary(hall, id)
+
+
+@router.get("/playing")
+async def matches_in_progress(
+    hall: TheHall,
+    after: Annotated[int | None, Query(description="The `next` of the page before.")] = None,
+    limit: _Size = 50,
+) -> Listing:
+    """The matches in progress, newest first."""
+    tables = [table for table in hall.tables if after is None or table.id < after]
+    tables.sort(key=lambda table: -table.id)
+    following = str(tables[limit - 1].id) if len(tables) > limit else None
+    listing = Listing(matches=list(map(summary_of_table, tables[:limit])), next=following)
+    await hall.store.settled()
+    return listing
+
+
+@router.get("/players/{name}")
+async def one_player(hall: TheHall, name: str) -> Player:
+    """An account. Its finished matches are at `/api/matches?player=NAME`."""
+    name, is_guest = await hall.find_player(name)
+    playing = [table.id for table in hall.tables.of(name)]
+    await hall.store.settled()
+    is_online = bool(hall.presence.visitors(name))
+    return Player(name=name, guest=is_guest, bot=hall.accounts.is_bot(name), online=is_online, playing=playing)
+
+
+@router.get("/docs", include_in_schema=False)
+async def documentation(request: Request) -> Response:
+    return await page(request, "api.html", api=request.app.openapi())

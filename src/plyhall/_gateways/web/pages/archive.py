@@ -1,0 +1,49 @@
+"""The archive's search, and each player's page."""
+
+from urllib.parse import quote, urlencode
+
+from fastapi import APIRouter, Request, Response
+
+from plyhall._gateways.web.frame import Nav, TheHall, page
+from plyhall._gateways.web.languages import marked
+from plyhall._gateways.web.listings import FAMILIES, Search, find_page, summary_of_table
+from plyhall._gateways.web.titles import formats_of
+from plyhall._hall.search import Query
+
+router = APIRouter(include_in_schema=False)
+NAV = Nav(40, marked("Archive"), "/archive")
+
+_PAGE = 40
+_FILTERS = ("player", "game", "since", "until")
+
+
+@router.get("/archive")
+async def archive(request: Request, hall: TheHall, query: Search, after: str = "") -> Response:
+    filters = {name: request.query_params.get(name, "") for name in _FILTERS}
+    return await page(
+        request,
+        "archive.html",
+        listing=await find_page(hall, query, after, _PAGE),
+        filters=filters,
+        search=urlencode({name: value for name, value in filters.items() if value}),
+        families=FAMILIES,
+        formats=formats_of(query.game or query.family or ""),
+    )
+
+
+@router.get("/players/{name}")
+async def player(request: Request, hall: TheHall, name: str, after: str = "") -> Response:
+    account = await hall.find_player(name)
+    playing = [summary_of_table(table) for table in hall.tables.of(account.name)[-_PAGE:]]
+    await hall.store.settled()
+    return await page(
+        request,
+        "player.html",
+        account=account,
+        name=account.name,
+        quoted_name=quote(account.name, safe=""),
+        is_bot=hall.accounts.is_bot(account.name),
+        is_online=bool(hall.presence.visitors(account.name)),
+        playing=playing[::-1],
+        listing=await find_page(hall, Query(account.name), after, _PAGE),
+    )
