@@ -82,5 +82,6 @@ async def test_what_cannot_be_analysed_is_refused(hall, web, monkeypatch):
     monkeypatch.setattr(_native, "find", lambda name: None)
     reply = await web.post(othello)
     assert (reply.status_code, "compiler" in reply.text) == (501, True)
+    assert [(await web.get(each)).json()["state"] for each in (free, othello)] == ["unsupported", "uninstalled"]
     monkeypatch.undo()
     assert (await finished(web, othello))["moves"] == []

@@ -35,10 +35,14 @@ class _Opinion(NamedTuple):
     margin: float  # Black's, after any komi
 
 
+class NotAnalysable(PlyhallError):
+    """No engine plays this game well enough."""
+
+
 def check_analysable(family: str) -> None:
-    """Raises PlyhallError, which is KernelMissing if only the build is at fault."""
+    """Raises NotAnalysable or KernelMissing."""
     if family not in strong.FAMILIES_WITH_KERNELS:
-        raise PlyhallError(f"only Othello and Kropki games can be analysed, not {family}")
+        raise NotAnalysable(f"only Othello and Kropki games can be analysed, not {family}")
     _native.require(family)
 
 

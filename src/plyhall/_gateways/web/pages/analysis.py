@@ -6,6 +6,7 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
 
+from plyhall._engines.analysis import NotAnalysable
 from plyhall._gateways.web.frame import TheHall, Viewer
 from plyhall._hall.limits import address_key
 from plyhall._hall.services.analysis import Analyses, Analysis, StillInPlay
@@ -14,9 +15,13 @@ from plyhall._native import KernelMissing
 router = APIRouter()
 
 
+def _nothing(state: str) -> dict[str, Any]:
+    return {"state": state, "total": 0, "start": None, "moves": []}
+
+
 def _described(analysis: Analysis | None) -> dict[str, Any]:
     if analysis is None:
-        return {"state": "none", "total": 0, "start": None, "moves": []}
+        return _nothing("none")
     moves = [
         {"seat": seat, "move": move, "score": each.after, "loss": each.loss, "better": each.better and str(each.better)}
         for (seat, move), each in zip(analysis.moves, analysis.judged, strict=False)
@@ -39,7 +44,12 @@ def _with_fitting_status() -> Iterator[None]:
 async def analysis(hall: TheHall, viewer: Viewer, id: int, board: int = 0) -> dict[str, Any]:
     """The moves that have been judged so far. Scores are Black's."""
     with _with_fitting_status():
-        return _described(await hall[Analyses].find(id, board, viewer.name if viewer else None))
+        try:
+            return _described(await hall[Analyses].find(id, board, viewer.name if viewer else None))
+        except NotAnalysable:
+            return _nothing("unsupported")
+        except KernelMissing:
+            return _nothing("uninstalled")
 
 
 @router.post("/api/matches/{id}/analysis", status_code=202)

@@ -124,7 +124,6 @@ function table(moves, goTo) {
 function excuse(status) {
   if (status === 409) return _("There is no analysis while this position is being played.");
   if (status === 429) return _("Too many games are waiting for analysis. Try again in a minute.");
-  if (status === 501) return _("This server was installed without the engine that analyses games.");
   return _("The analysis failed.");
 }
 
@@ -139,13 +138,19 @@ export function mount(element, { match, board = 0, goTo }) {
   }
   const status = html("p", { class: "muted", role: "status" });
   const body = html("div");
-  const panel = html("section", { class: "analysis", hidden: true }, html("h2", {}, _("Analysis")), body, status);
+  const title = board ? _("Analysis of the second board") : _("Analysis");
+  const panel = html("section", { class: "analysis", hidden: true }, html("h2", {}, title), body, status);
   const button = html("button", { type: "button", onclick: () => update("POST") }, _("Analyse this game"));
   fill(element, [panel]);
 
   /** @param {Analysis} analysis */
   function show(analysis) {
     const { state, moves, total } = analysis;
+    if (state === "unsupported" || state === "uninstalled") {
+      panel.hidden = state === "unsupported";
+      fill(status, [_("This server was installed without the engine that analyses games.")]);
+      return;
+    }
     if (state === "none" || state === "failed") {
       fill(body, [button]);
       fill(status, [state === "failed" && excuse(0)]);
@@ -156,8 +161,7 @@ export function mount(element, { match, board = 0, goTo }) {
       state === "waiting" && _("Waiting for the engine…"),
       state === "running" && _("Analysing: %(done)s of %(total)s", { done: moves.length, total }),
     ]);
-    // The panel is gone once the page has mounted another board's.
-    if (state !== "done") setTimeout(() => element.contains(panel) && update("GET"), POLL_MS);
+    if (state !== "done") setTimeout(() => update("GET"), POLL_MS);
   }
 
   /** @param {string} method */
@@ -165,10 +169,9 @@ export function mount(element, { match, board = 0, goTo }) {
     button.disabled = true;
     const reply = await fetch(`/api/matches/${match}/analysis?board=${board}`, { method }).catch(() => null);
     button.disabled = false;
-    // 400: a game that the engine does not play.
-    panel.hidden = reply?.status === 400 || reply?.status === 404;
+    panel.hidden = false;
     if (reply?.ok) return show(await reply.json());
-    fill(body, [reply?.status !== 501 && button]);
+    fill(body, [button]);
     fill(status, [excuse(reply?.status ?? 0)]);
   }
 
