@@ -79,7 +79,7 @@ class Rated(Notice):
 
 
 def can_be_rated(game: Game) -> bool:
-    return game.has_rules and len(game.seats) == 2
+    return game.has_rules and len(game.seats) == 2 and not game.definition
 
 
 def _save(connection: Connection, standings: list[Standing], changes: tuple[Change, ...]) -> None:

@@ -24,6 +24,7 @@ class _Key(NamedTuple):
     knew_password: bool = False
 
 
+_RATES = {"register": "registrations", "login": "logins", "guest": "guests"}
 _keys: WeakKeyDictionary[Visitor, _Key] = WeakKeyDictionary()
 
 
@@ -40,6 +41,8 @@ async def log_in(session: LineSession, line: Line) -> None:
     if session.logged_in:
         raise ProtocolError("logged-in", f"this connection is already logged in as {session.account.name}")
     accounts = session.hall.accounts
+    if rate := _RATES.get(line.verb):
+        session.hall.limits.spend(rate, session.address)
     if line.verb == "resume":
         (token,) = line.arguments("TOKEN")
         account, label = await accounts.resume_labelled(token)
@@ -88,6 +91,7 @@ async def change_password(session: LineSession, line: Line) -> None:
     accounts, key = session.hall.accounts, _keys.get(session)
     if not (key and key.knew_password):
         raise ProtocolError("not-allowed", "to change the password, log in with the old one")
+    session.hall.limits.spend("logins", session.address)
     accounts.set_password(session.account.name, await accounts.hashed(*line.arguments("NEW…")), keep_token=key.token)
     _expel_others(session, "your password has been changed")
     session.answer("ok password")

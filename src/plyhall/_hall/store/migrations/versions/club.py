@@ -49,3 +49,41 @@ def upgrade() -> None:
         sqlite_with_rowid=False,
     )
     op.create_index("rating_changes_by_match", "rating_changes", ["match"])
+    op.create_table(
+        "tournaments",
+        sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("organiser", sa.Text, nullable=False),
+        sa.Column("plan", sa.JSON, nullable=False),
+        sa.Column("created", sa.Double, nullable=False),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("private", sa.Boolean, nullable=False),
+        sa.Column("paused", sa.Boolean, nullable=False),
+        sa.Column("closed", sa.Boolean, nullable=False),
+        sa.Column("round", sa.Integer, nullable=False),
+        sa.Column("due", sa.Double),
+    )
+    op.create_index("tournaments_by_state", "tournaments", ["state", "id"])
+    op.create_table(
+        "tournament_entrants",
+        sa.Column("tournament", sa.BigInteger, primary_key=True),
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("status", sa.Text, nullable=False),
+        sa.Column("number", sa.Integer, nullable=False),
+        sa.Column("rating", sa.Double, nullable=False),
+        sa.Column("late", sa.Boolean, nullable=False),
+        sa.Column("versus", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "tournament_pairings",
+        sa.Column("tournament", sa.BigInteger, primary_key=True),
+        sa.Column("number", sa.BigInteger, primary_key=True),
+        sa.Column("round", sa.Integer, nullable=False),
+        sa.Column("first", sa.Text, nullable=False),
+        sa.Column("second", sa.Text),
+        sa.Column("match", sa.BigInteger),
+        sa.Column("result", sa.Text),
+        sa.Column("margin", sa.Double, nullable=False),
+        sa.Column("corrected", sa.Boolean, nullable=False),
+        sqlite_with_rowid=False,
+    )

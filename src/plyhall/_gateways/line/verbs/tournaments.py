@@ -1,0 +1,200 @@
+"""Joining, following and organising tournaments."""
+
+from __future__ import annotations
+
+import re
+import time
+from typing import TYPE_CHECKING
+
+from plyhall._errors import quoted
+from plyhall._games import parse_game
+from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
+from plyhall._hall.services.tournaments import CONTROLS, TournamentNews, Tournaments
+from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Pairing, Plan, Tournament
+from plyhall._hall.tournaments.standings import Row
+from plyhall._protocol import Line, ProtocolError, format_line
+from plyhall._referee import parse_clock
+
+if TYPE_CHECKING:
+    from plyhall._gateways.line.session import LineSession
+
+_FIELDS = {"clock", "rated", "private", "in", "rest", "wait"}
+_COUNTS = {SWISS: "rounds", ROUND_ROBIN: "cycles"}
+_TITLE = re.compile(r"\stitle=", re.IGNORECASE)
+_COMMANDS = ("new", "show", "follow", "unfollow", *CONTROLS, "delay", "invite", "add", "remove", "correct", "replay")
+
+
+def _figure(number: float) -> str:
+    return f"{round(number, 3) + 0.0:.12g}"
+
+
+def _summary(tournament: Tournament, key: str | None = None) -> str:
+    plan = tournament.plan
+    line = format_line(
+        "tournament",
+        tournament.id,
+        state="paused" if tournament.paused else tournament.state,
+        format=plan.format,
+        game=plan.game,
+        clock=plan.clock,
+        rated=int(plan.rated),
+        organiser=tournament.organiser,
+        players=len(tournament.active),
+        round=tournament.round,
+        rounds=tournament.rounds,
+        next=tournament.due and round(tournament.due),
+        private=1 if tournament.private else None,
+        closed=1 if tournament.closed else None,
+        key=key,
+    )
+    # A field is one word, so the title has a line of its own.
+    return f"{line}\ntitle {tournament.id} {plan.title}" if plan.title else line
+
+
+def _pairing_line(tournament: Tournament, pairing: Pairing) -> str:
+    return format_line(
+        "pairing",
+        tournament.id,
+        pairing.number,
+        round=pairing.round,
+        players=",".join(filter(None, (pairing.first, pairing.second))),
+        match=pairing.match,
+        result=pairing.result,
+        margin=_figure(pairing.margin) if pairing.margin else None,
+        corrected=1 if pairing.corrected else None,
+    )
+
+
+def _standing_line(tournament: Tournament, row: Row) -> str:
+    format = tournament.plan.format
+    return format_line(
+        "standing",
+        tournament.id,
+        row.name,
+        rank=row.rank,
+        points=_figure(row.points),
+        wins=row.wins,
+        draws=row.draws,
+        losses=row.losses,
+        buchholz=_figure(row.buchholz) if format == SWISS else None,
+        direct=_figure(row.direct) if format == ROUND_ROBIN else None,
+        berger=None if format == LADDER else _figure(row.berger),
+        margin=_figure(row.margin) if tournament.plan.game.stake else None,
+        rating=f"{row.rating:.2f}",
+        status=row.entrant.status,
+        versus=",".join(f"{name}/{_figure(points)}/{games}" for name, (points, games) in row.versus.items()) or None,
+    )
+
+
+async def _find(session: LineSession, word: str, key: str = "") -> Tournament:
+    return await session.hall[Tournaments].find(whole_number(word, "a tournament's id"), session.account.name, key)
+
+
+@verb("join", "withdraw")
+async def join(session: LineSession, line: Line) -> None:
+    tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
+    if line.verb == "join":
+        session.hall[Tournaments].join(tournament, session.account)
+    else:
+        session.hall[Tournaments].withdraw(tournament, session.account.name)
+    session.answer(f"{_summary(tournament)}\nok {line.verb}")
+
+
+@verb("tournaments")
+async def tournaments(session: LineSession, line: Line) -> None:
+    service, name = session.hall[Tournaments], session.account.name
+    if before := line.fields(0).get("before"):
+        found = await service.past(name, whole_number(before, "before"))
+    else:
+        past = await service.past(name)
+        found = service.live(name) + past
+    session.answer("\n".join([*map(_summary, found), "ok tournaments"]))
+
+
+@verb("standings")
+async def standings(session: LineSession, line: Line) -> None:
+    tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
+    rows = session.hall[Tournaments].standings(tournament)
+    session.answer("\n".join([*(_standing_line(tournament, row) for row in rows), "ok standings"]))
+
+
+@verb("pairings")
+async def pairings(session: LineSession, line: Line) -> None:
+    fields = line.fields()
+    tournament = await _find(session, line.arguments("ID")[0], fields.get("key", ""))
+    found = list(tournament.pairings.values())
+    if "round" in fields:
+        found = tournament.of_round(whole_number(fields["round"], "round"))
+    session.answer("\n".join([*(_pairing_line(tournament, each) for each in found), "ok pairings"]))
+
+
+def _create(session: LineSession, line: Line) -> Tournament:
+    text, *title = _TITLE.split(line.text, 1)
+    line = Line(line.verb, text)
+    _, format, game_name = line.arguments("new FORMAT GAME")
+    format, game, fields = format.lower(), parse_game(game_name), line.fields(3)
+    count = _COUNTS.get(format, "rounds")
+    # A misspelt field would quietly give another tournament than the one meant.
+    if unknown := fields.keys() - _FIELDS - {count}:
+        known = ", ".join([*sorted({*_FIELDS, count}), "title"])
+        raise ProtocolError("syntax", f"this tournament has no field {quoted(min(unknown))}: use {known}")
+    numbers = {key: whole_number(fields[key], key) for key in (count, "in", "rest", "wait") if key in fields}
+    plan = Plan(
+        format,
+        game,
+        parse_clock(fields.get("clock", game.default_clock)),
+        " ".join("".join(title).split()),
+        switch(fields.get("rated", "0"), "rated"),
+        numbers.get(count),
+        numbers.get("rest", Plan.rest),
+        numbers.get("wait"),
+    )
+    private = switch(fields.get("private", "0"), "private")
+    starts = time.time() + numbers["in"] if "in" in numbers else None
+    return session.hall[Tournaments].create(session.account, plan, private, starts)
+
+
+async def _organise(session: LineSession, line: Line, action: str) -> Tournament:
+    service, me = session.hall[Tournaments], session.account.name
+    word = line.arguments(f"{action} ID")[1]
+    if action in ("invite", "add", "remove"):
+        account = await session.hall.find_player(line.arguments(f"{action} ID NAME")[2])
+        tournament = await _find(session, word)
+        {"invite": service.invite, "add": service.add, "remove": service.remove}[action](tournament, me, account)
+        return tournament
+    tournament = await _find(session, word, line.fields(2).get("key", "") if action == "show" else "")
+    if action == "correct":
+        *_, number, result = line.arguments("correct ID PAIRING RESULT")
+        service.correct(tournament, me, whole_number(number, "a pairing's number"), result)
+    elif action == "replay":
+        service.replay(tournament, me, whole_number(line.arguments("replay ID PAIRING")[2], "a pairing's number"))
+    elif action == "delay":
+        service.schedule(tournament, me, time.time() + whole_number(line.arguments("delay ID SECONDS")[2], "seconds"))
+    elif action == "follow":
+        service.follow(session, tournament)
+    elif action == "unfollow":
+        service.unfollow(session, tournament.id)
+    elif action != "show":
+        service.control(tournament, me, action)
+    return tournament
+
+
+@verb("tournament")
+async def tournament(session: LineSession, line: Line) -> None:
+    action = line.arguments("COMMAND")[0].lower()
+    if action not in _COMMANDS:
+        raise ProtocolError("syntax", f"tournament has no command {quoted(action)}: use {', '.join(_COMMANDS)}")
+    found = _create(session, line) if action == "new" else await _organise(session, line, action)
+    may_share = found.private and session.hall[Tournaments].may_run(found, session.account.name)
+    session.answer(f"{_summary(found, found.key if may_share else None)}\nok tournament")
+
+
+@notice(TournamentNews)
+def news(session: LineSession, news: TournamentNews) -> str:
+    tournament, name = news.summary, session.account.name
+    # An entrant of a large field is told of its own game alone.
+    everything = news.happening != "round" or not tournament.has(name)
+    lines = [
+        _pairing_line(tournament, each) for each in news.pairings if everything or name in (each.first, each.second)
+    ]
+    return "\n".join([format_line("news", tournament.id, news.happening, round=tournament.round), *lines])

@@ -1,0 +1,392 @@
+"""Who may see, join and run each tournament.
+
+Get a tournament with `find`, and act on it before the next `await`. What it shows may be ahead of the disk, so
+send it through `store.after`, or await `store.settled()` after rendering it.
+"""
+
+from __future__ import annotations
+
+import logging
+import secrets
+import time
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from plyhall._engines.builtin import PLAYERS
+from plyhall._errors import PlyhallError, quoted
+from plyhall._hall.accounts import Account
+from plyhall._hall.errors import HallError
+from plyhall._hall.service import Service
+from plyhall._hall.services.ratings import Ratings
+from plyhall._hall.table import Table
+from plyhall._hall.tournaments import storage
+from plyhall._hall.tournaments.director import Director, Happening
+from plyhall._hall.tournaments.model import (
+    LADDER,
+    MAX_ENTRANTS,
+    MAX_SECONDS,
+    POINTS,
+    Entrant,
+    Pairing,
+    Plan,
+    Status,
+    Tournament,
+)
+from plyhall._hall.tournaments.standings import Row, standings
+from plyhall._hall.visitor import Notice, Visitor
+from plyhall._referee import Setup
+
+if TYPE_CHECKING:
+    from plyhall._hall.hall import Hall
+
+_log = logging.getLogger(__name__)
+
+MAX_UNFINISHED = 20
+"""Of one organiser."""
+CONTROLS = ("start", "pause", "resume", "open", "close", "private", "public", "finish", "cancel")
+_PAST_AT_HAND = 64
+_MAX_NAMES = 2000
+
+
+@dataclass(frozen=True)
+class TournamentNews(Notice):
+    """For the organiser, the entrants and the followers. The tournament may have gone on since."""
+
+    tournament: Tournament
+    happening: Happening
+    pairings: tuple[Pairing, ...]  # copies of those that are new or have changed
+    summary: Tournament  # a shallow copy from that moment: its own fields are as they were then
+
+
+def _not_now(text: str) -> HallError:
+    return HallError("not-now", text)
+
+
+class Tournaments(Service):
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        self.on_news: list[Callable[[TournamentNews], None]] = []
+        """Called with all news, private tournaments' too, once it is on disk."""
+        self._last_id = 0
+        self._live: dict[int, Director] = {}
+        self._past: OrderedDict[int, Director] = OrderedDict()
+        self._entries: defaultdict[str, set[int]] = defaultdict(set)  # the live ones that each player has entered
+        self._games: dict[int, tuple[Tournament, Pairing]] = {}  # by match
+        self._opening: tuple[Tournament, Pairing] | None = None
+        self._followers: defaultdict[int, set[Visitor]] = defaultdict(set)
+        self._standings: dict[int, tuple[int, list[Row]]] = {}
+        hall.tables.on_start.insert(0, self._started)  # first, so that other hooks can ask `of_match`
+        hall.tables.on_finish.append(self._finished)
+
+    async def start(self) -> None:
+        store = self.hall.store
+        self._last_id = await store.read(storage.last_id)
+        for id in await store.read(storage.live_ids):
+            try:
+                tournament = await store.read(partial(storage.load, id=id))
+            except PlyhallError as error:  # its game is no longer installed
+                _log.error("tournament %d is set aside: %s", id, error)
+                continue
+            assert tournament
+            self._file(self._direct(tournament))
+            self._games |= {each.match: (tournament, each) for each in tournament.undecided() if each.match}
+        for director in list(self._live.values()):
+            director.restore()
+
+    def stop(self) -> None:
+        for director in self._live.values():
+            director.stop()
+
+    def entered(self, visitor: Visitor) -> None:
+        for id in list(self._entries.get(visitor.account.name, ())):
+            self._live[id].arrived(visitor.account.name)
+
+    def left(self, visitor: Visitor) -> None:
+        for id in list(self._followers):
+            self.unfollow(visitor, id)
+
+    # Looking
+
+    def of_match(self, match: int) -> Tournament | None:
+        """The tournament of a match in progress, up to and including the announcement of its result."""
+        return self._games[match][0] if match in self._games else None
+
+    def may_run(self, tournament: Tournament, name: str | None) -> bool:
+        return name is not None and (name == tournament.organiser or self.hall.accounts.is_admin(name))
+
+    def may_see(self, tournament: Tournament, name: str | None, key: str = "") -> bool:
+        if not tournament.private or self.may_run(tournament, name):
+            return True
+        entrant = tournament.entrants.get(name or "")
+        return entrant.status != "removed" if entrant else secrets.compare_digest(key.encode(), tournament.key.encode())
+
+    async def find(self, id: int, viewer: str | None, key: str = "") -> Tournament:
+        director = self._live.get(id) or self._past.get(id)
+        if not director:
+            await self.hall.store.settled()
+            stored = await self.hall.store.read(partial(storage.load, id=id))
+            director = self._live.get(id) or self._past.get(id)
+            if not director and stored and stored.is_over:
+                director = self._direct(stored)
+                self._file(director)
+        if not director or not self.may_see(director.tournament, viewer, key):
+            raise HallError("no-such-tournament", f"there is no tournament {id}, or it is private")
+        return director.tournament
+
+    def live(self, viewer: str | None) -> list[Tournament]:
+        """Those that are waiting or running, oldest first."""
+        return [each.tournament for _, each in sorted(self._live.items()) if self.may_see(each.tournament, viewer)]
+
+    async def past(self, viewer: str | None, before: int = storage.MAX_ID, count: int = 20) -> list[Tournament]:
+        """Finished ones, newest first."""
+        is_admin = viewer is not None and self.hall.accounts.is_admin(viewer)
+        await self.hall.store.settled()
+        query = partial(storage.finished_ids, viewer=viewer, everything=is_admin, before=before, count=count)
+        return [await self.find(id, viewer) for id in await self.hall.store.read(query)]
+
+    def standings(self, tournament: Tournament) -> list[Row]:
+        def rating_of(name: str) -> tuple[float, float]:
+            rating = self.hall[Ratings].rating(name, tournament.plan.game.pool)
+            return rating.value, round(rating.proven, 2)
+
+        revision, rows = self._standings.get(tournament.id, (0, []))
+        if revision != tournament.revision or tournament.plan.format == LADDER:  # ratings change elsewhere too
+            rows = standings(tournament, rating_of)
+            self._standings[tournament.id] = tournament.revision, rows
+        return rows
+
+    def follow(self, visitor: Visitor, tournament: Tournament) -> None:
+        self._followers[tournament.id].add(visitor)
+
+    def unfollow(self, visitor: Visitor, id: int) -> None:
+        self._followers[id].discard(visitor)
+        if not self._followers[id]:
+            del self._followers[id]
+
+    # Playing
+
+    def join(self, tournament: Tournament, account: Account) -> None:
+        """Safe to repeat, even once the tournament is over."""
+        if tournament.has(account.name):
+            return
+        known = tournament.entrants.get(account.name)
+        if known and known.status == "removed":
+            raise HallError("not-allowed", "the organiser has removed you from this tournament")
+        if tournament.closed and not (known and (known.number or known.status == "invited")):
+            raise HallError("closed", "this tournament takes no more entries")
+        self._enter(tournament, account)
+
+    def withdraw(self, tournament: Tournament, name: str) -> None:
+        """From the next round on; a game in progress is still to be played or resigned."""
+        if tournament.has(name):
+            self._set_status(tournament, name, "withdrawn")
+        elif name not in tournament.entrants:
+            raise HallError("not-playing", f"you are not in tournament {tournament.id}")
+
+    def _enter(self, tournament: Tournament, account: Account) -> None:
+        if tournament.plan.rated and account.is_guest:
+            raise HallError("unrated", "guests cannot play in a rated tournament")
+        players, most = tournament.players, MAX_ENTRANTS[tournament.plan.format]
+        if len(players) >= most and all(each.name != account.name for each in players):
+            raise HallError("full", f"this tournament is full: the limit is {most} players")
+        self._set_status(tournament, account.name, "in")
+
+    def _set_status(self, tournament: Tournament, name: str, status: Status) -> None:
+        if tournament.is_over:
+            raise _not_now("the tournament is over")
+        if name not in tournament.entrants and len(tournament.entrants) >= _MAX_NAMES:
+            raise HallError("full", f"a tournament can list {_MAX_NAMES} names")
+        entrant = tournament.entrants.setdefault(name, Entrant(name, status))
+        entrant.status = status
+        if status == "in" and not entrant.number:
+            entrant.number = max(each.number for each in tournament.entrants.values()) + 1
+            entrant.rating = self.hall[Ratings].rating(name, tournament.plan.game.pool).value
+            entrant.late = tournament.state == "running"
+            self._entries[name].add(tournament.id)
+        elif status != "in" and tournament.state == "waiting":
+            entrant.number = 0
+        self._live[tournament.id].commit(entrants=[entrant])
+
+    # Organising
+
+    def create(self, organiser: Account, plan: Plan, private: bool = False, starts: float | None = None) -> Tournament:
+        """Without `starts`, a Unix time, it waits for the organiser's word; but a ladder runs at once."""
+        name = organiser.name
+        if organiser.is_guest:
+            raise HallError("not-allowed", "guests cannot organise tournaments: register first")
+        if plan.title:
+            self.hall.accounts.check_may_speak(name)
+        if sum(each.tournament.organiser == name for each in self._live.values()) >= MAX_UNFINISHED:
+            raise HallError("too-many", f"you have {MAX_UNFINISHED} unfinished tournaments: finish or cancel one")
+        if starts is None and plan.format == LADDER:
+            starts = time.time()
+        self._check_time(starts)
+        self.hall.limits.spend("tournaments", name)
+        self._last_id += 1
+        tournament = Tournament(self._last_id, name, plan, key=secrets.token_hex(8), private=private, due=starts)
+        director = self._live[tournament.id] = self._direct(tournament)
+        director.commit("created")
+        return tournament
+
+    @staticmethod
+    def _check_time(moment: float | None) -> None:
+        if moment is not None and not -60 <= moment - time.time() <= MAX_SECONDS:
+            raise HallError("bad-tournament", "the start must lie between now and a year from now")
+
+    def _director(self, tournament: Tournament, by: str, even_if_over: bool = False) -> Director:
+        if not self.may_run(tournament, by):
+            raise HallError("not-allowed", "only the organiser or an administrator can do that")
+        if tournament.is_over and not even_if_over:
+            raise _not_now("the tournament is over")
+        return self._live.get(tournament.id) or self._past[tournament.id]
+
+    def control(self, tournament: Tournament, by: str, action: str) -> None:
+        """One of `CONTROLS`. `start` also cuts short the rest before a round."""
+        director = self._director(tournament, by, even_if_over=action in ("private", "public"))
+        if action in ("pause", "resume"):
+            director.pause(action == "pause")
+        elif action in ("finish", "cancel"):
+            director.end("finished" if action == "finish" and tournament.round else "cancelled")
+        elif action in ("open", "close"):
+            tournament.closed = action == "close"
+            director.commit()
+        elif action in ("private", "public"):
+            tournament.private = action == "private"
+            director.commit()
+        elif action != "start":
+            raise HallError("syntax", f"an organiser has no command {quoted(action)}")
+        elif tournament.paused:
+            raise _not_now("the tournament is paused: resume it first")
+        elif tournament.state == "waiting" and len(tournament.active) < 2 and tournament.plan.format != LADDER:
+            raise _not_now("a tournament needs at least two players")
+        else:
+            self.schedule(tournament, by, time.time())
+
+    def schedule(self, tournament: Tournament, by: str, moment: float) -> None:
+        """Set when the next round starts, the first included."""
+        director = self._director(tournament, by)
+        if tournament.undecided():
+            raise _not_now("a round is being played")
+        self._check_time(moment)
+        tournament.due = moment
+        director.commit()
+
+    def invite(self, tournament: Tournament, by: str, account: Account) -> None:
+        """Let a player join, even if it is private or closed, or they were removed. A built-in player accepts."""
+        self._director(tournament, by)
+        if account.name in PLAYERS:
+            self._enter(tournament, account)
+        elif not tournament.has(account.name):
+            known = tournament.entrants.get(account.name)
+            self._set_status(tournament, account.name, "withdrawn" if known and known.number else "invited")
+
+    def add(self, tournament: Tournament, by: str, account: Account) -> None:
+        """Enter a player unasked. That could cost them rating, so it takes an administrator."""
+        if account.name not in (by, *PLAYERS) and not self.hall.accounts.is_admin(by):
+            raise HallError("not-allowed", "only an administrator can enter another player: invite them instead")
+        self._director(tournament, by)
+        self._enter(tournament, account)
+
+    def remove(self, tournament: Tournament, by: str, account: Account) -> None:
+        """Withdraw a player, and keep them out until they are invited."""
+        self._director(tournament, by)
+        self._set_status(tournament, account.name, "removed")
+
+    def _pairing(self, tournament: Tournament, by: str, number: int) -> tuple[Director, Pairing]:
+        director = self._director(tournament, by, even_if_over=tournament.state == "finished")
+        pairing = tournament.pairings.get(number)
+        if not pairing or not pairing.second:
+            raise HallError("no-such-pairing", f"tournament {tournament.id} has no game {number} that can be changed")
+        return director, pairing
+
+    def correct(self, tournament: Tournament, by: str, number: int, result: str) -> None:
+        """Set a pairing's result in the standings. The match's own result and the ratings stay as they were played."""
+        director, pairing = self._pairing(tournament, by, number)
+        results = [each for each in POINTS if each != "bye"]
+        word = {each.lower(): each for each in results}.get(result.lower())
+        if not word:
+            raise HallError("syntax", f"a result is one of {', '.join(results)}, not {quoted(result)}")
+        director.correct(pairing, word)
+
+    def replay(self, tournament: Tournament, by: str, number: int) -> None:
+        """Have a pairing played again now. This takes a finished tournament up again."""
+        director, pairing = self._pairing(tournament, by, number)
+        if tournament.plan.format == LADDER and (tournament.is_over or pairing.round < tournament.round):
+            raise _not_now("in a ladder only a game of the present round can be replayed")
+        # Otherwise an organiser could go on taking rating from someone who has left.
+        for name in (pairing.first, pairing.second or ""):
+            if not tournament.has(name) and not self.hall.presence.visitors(name) and tournament.plan.rated:
+                raise _not_now(f"{name} has left the tournament and is not logged in")
+        director.replay(pairing)
+
+    # The directors' side
+
+    def _direct(self, tournament: Tournament) -> Director:
+        return Director(self.hall, tournament, self._announce, self._open_table)
+
+    def _file(self, director: Director) -> None:
+        """Put it among the live or the past ones."""
+        tournament = director.tournament
+        if tournament.is_over:
+            self._live.pop(tournament.id, None)
+            self._past[tournament.id] = director
+            if len(self._past) > _PAST_AT_HAND:
+                self._standings.pop(self._past.popitem(last=False)[0], None)
+        else:
+            self._past.pop(tournament.id, None)
+            self._live[tournament.id] = director
+        for name in tournament.entrants:
+            if not tournament.is_over:
+                self._entries[name].add(tournament.id)
+            elif name in self._entries:
+                self._entries[name].discard(tournament.id)
+
+    def _announce(self, tournament: Tournament, happening: Happening, pairings: list[Pairing]) -> None:
+        if tournament.is_over == (tournament.id in self._live):
+            self._file(self._live.get(tournament.id) or self._past[tournament.id])
+        # Every result to every entrant would grow as the square of the field.
+        if happening in ("result", "changed"):
+            names = {name for each in pairings for name in (each.first, each.second or "")}
+        else:
+            names = {name for name, each in tournament.entrants.items() if each.status == "in"}
+        followers = self._followers.get(tournament.id, ())
+        visitors = {each for each in followers if self.may_see(tournament, each.account.name)}
+        visitors.update(each for name in (tournament.organiser, *names) for each in self.hall.presence.visitors(name))
+        news = TournamentNews(tournament, happening, tuple(map(replace, pairings)), replace(tournament))
+        # One step later, so that it follows the result of a match, which the table has yet to announce.
+        self.hall.store.after(self.hall.store.after, self._deliver, visitors, news)
+
+    def _deliver(self, visitors: set[Visitor], news: TournamentNews) -> None:
+        for visitor in visitors:
+            visitor.notify(news)
+        for listener in self.on_news:
+            listener(news)
+
+    def _open_table(self, tournament: Tournament, pairing: Pairing, setup: Setup) -> Table:
+        self._opening = tournament, pairing
+        try:
+            return self.hall.tables.open(setup, tournament.plan.rated)
+        finally:
+            self._opening = None
+
+    def _started(self, table: Table) -> None:
+        if self._opening:
+            self._games[table.id] = self._opening
+            self._opening[1].match = table.id
+
+    def _finished(self, table: Table) -> None:
+        store = self.hall.store
+        if table.id in self._games:
+            tournament, pairing = self._games[table.id]
+            store.after(store.after, self._games.pop, table.id)
+            if tournament.id in self._live:
+                self._live[tournament.id].finished(pairing, table)
+        else:
+            for id in {id for name in table.players for id in self._entries.get(name, ())}:
+                self._live[id].freed()
+
+
+SERVICE = Tournaments

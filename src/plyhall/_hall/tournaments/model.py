@@ -1,0 +1,191 @@
+"""A tournament as data."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from plyhall._errors import quoted
+from plyhall._games import Game, parse_game
+from plyhall._hall.errors import HallError
+from plyhall._hall.services.ratings import can_be_rated
+from plyhall._referee import Clock, parse_clock
+
+SWISS, ROUND_ROBIN, LADDER = "swiss", "round-robin", "ladder"
+MAX_ENTRANTS = {SWISS: 256, ROUND_ROBIN: 64, LADDER: 500}
+MAX_ROUNDS = 30
+MAX_CYCLES = 10
+MAX_TITLE = 80
+MAX_SECONDS = 366 * 86_400
+LADDER_MEMORY = 500
+"""How many of a ladder's pairings stay at hand. It has at most half as many in one round."""
+
+POINTS = {
+    "1-0": (1.0, 0.0),
+    "0-1": (0.0, 1.0),
+    "draw": (0.5, 0.5),
+    "1F-0F": (1.0, 0.0),
+    "0F-1F": (0.0, 1.0),
+    "0F-0F": (0.0, 0.0),
+    "bye": (1.0, 0.0),
+}
+"""Each result, F standing for a forfeit, and what it gives the first and the second player."""
+PLAYED = ("1-0", "0-1", "draw")
+
+State = Literal["waiting", "running", "finished", "cancelled"]
+Status = Literal["in", "invited", "withdrawn", "removed"]
+
+_USUAL_WAIT = 120
+_CORRESPONDENCE_MS = 6 * 3_600_000
+
+
+def _refusal(text: str) -> HallError:
+    return HallError("bad-tournament", text)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the organiser settles at the outset."""
+
+    format: str
+    game: Game
+    clock: Clock
+    title: str = ""
+    rated: bool = False
+    rounds: int | None = None  # of a Swiss, where None suits it to the field; or the cycles of a round robin
+    rest: int = 10  # seconds between rounds
+    wait: int | None = None  # seconds until an absent player forfeits; with 0 their clock just runs
+
+    def __post_init__(self) -> None:
+        if self.format not in MAX_ENTRANTS:
+            raise _refusal(f"a tournament is one of {', '.join(MAX_ENTRANTS)}, not {quoted(self.format)}")
+        if len(self.game.seats) != 2:
+            raise _refusal("a tournament needs a game for two players")
+        if self.rated and not can_be_rated(self.game):
+            raise HallError("unrated", "this game cannot be rated")
+        if len(self.title) > MAX_TITLE or not self.title.isprintable():
+            raise _refusal(f"a title is one line of up to {MAX_TITLE} printable characters")
+        if self.rounds is not None:
+            if self.format == LADDER:
+                raise _refusal("a ladder has no set number of rounds")
+            if self.format == SWISS and not 1 <= self.rounds <= MAX_ROUNDS:
+                raise _refusal(f"a Swiss has 1 to {MAX_ROUNDS} rounds")
+            if self.format == ROUND_ROBIN and not 1 <= self.rounds <= MAX_CYCLES:
+                raise _refusal(f"in a round robin each pair meets 1 to {MAX_CYCLES} times")
+        if not all(0 <= seconds <= MAX_SECONDS for seconds in (self.rest, self.wait or 0)):
+            raise _refusal("the rest between rounds, and the wait for a player, can be at most a year")
+
+    @property
+    def patience(self) -> int:
+        """`wait`, or its default: nobody is expected to be there when a correspondence game starts."""
+        if self.wait is not None:
+            return self.wait
+        return 0 if max(self.clock.main, self.clock.increment) >= _CORRESPONDENCE_MS else _USUAL_WAIT
+
+    def to_json(self) -> dict[str, Any]:
+        texts = {"game": self.game.name, "definition": self.game.definition, "clock": str(self.clock)}
+        return {"version": 1, **vars(self), **texts}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Plan:
+        game, clock = parse_game(data["game"], data["definition"]), parse_clock(data["clock"])
+        return cls(data["format"], game, clock, *(data[key] for key in ("title", "rated", "rounds", "rest", "wait")))
+
+
+@dataclass
+class Entrant:
+    name: str
+    status: Status
+    number: int = 0  # the seed, from 1; until the start, the order of joining. 0 for who has never been in.
+    rating: float = 0.0  # on entering
+    late: bool = False
+    versus: dict[str, list[float]] = field(default_factory=dict)
+    """In a ladder, whose games are too many to keep at hand: wins, draws, losses and margins against each opponent."""
+
+
+class Side(NamedTuple):
+    """A decided pairing as one of its players sees it."""
+
+    pairing: Pairing
+    name: str
+    opponent: str | None
+    points: float
+    margin: float
+
+    @property
+    def played(self) -> bool:
+        return self.pairing.result in PLAYED
+
+
+@dataclass(eq=False)
+class Pairing:
+    number: int  # within the tournament, from 1
+    round: int
+    first: str  # has the first seat
+    second: str | None  # None in a bye
+    match: int | None = None
+    result: str | None = None  # a key of POINTS
+    margin: float = 0.0  # the first player's, in games that have one
+    corrected: bool = False
+
+    def sides(self) -> Iterator[Side]:
+        if self.result:
+            points = POINTS[self.result]
+            yield Side(self, self.first, self.second, points[0], self.margin)
+            if self.second:
+                yield Side(self, self.second, self.first, points[1], 0.0 - self.margin)
+
+
+@dataclass(eq=False)
+class Tournament:
+    id: int
+    organiser: str
+    plan: Plan
+    created: float = field(default_factory=time.time)
+    key: str = ""  # lets its holder see and join a private one
+    state: State = "waiting"
+    private: bool = False
+    paused: bool = False
+    closed: bool = False  # to new entrants
+    round: int = 0
+    due: float | None = None  # when the next round starts, the first included
+    entrants: dict[str, Entrant] = field(default_factory=dict)
+    pairings: dict[int, Pairing] = field(default_factory=dict)  # by number, in order
+    revision: int = field(default_factory=time.time_ns)  # changes whenever anything else does
+
+    @property
+    def is_over(self) -> bool:
+        return self.state in ("finished", "cancelled")
+
+    @property
+    def players(self) -> list[Entrant]:
+        """All who have a place in the standings, best seed first."""
+        return sorted((each for each in self.entrants.values() if each.number), key=lambda each: each.number)
+
+    @property
+    def active(self) -> list[str]:
+        return [each.name for each in self.players if each.status == "in"]
+
+    def has(self, name: str) -> bool:
+        return name in self.entrants and self.entrants[name].status == "in"
+
+    @property
+    def rounds(self) -> int | None:
+        """How many are expected as things stand."""
+        if self.plan.format == LADDER:
+            return None
+        if self.state == "finished":
+            return self.round
+        size = max(2, sum(not each.late for each in self.players))
+        if self.plan.format == SWISS:
+            return self.plan.rounds or min(size - 1, math.ceil(math.log2(size)) + 1)
+        return max(self.round, (size - 1 + size % 2) * (self.plan.rounds or 1))
+
+    def undecided(self) -> list[Pairing]:
+        return [pairing for pairing in self.pairings.values() if not pairing.result]
+
+    def of_round(self, round: int) -> list[Pairing]:
+        return [pairing for pairing in self.pairings.values() if pairing.round == round]
