@@ -1,41 +1,323 @@
-"""One GGS client."""
+"""One GGS client. Its lines are carried out one at a time, and answered in order."""
+
+from __future__ import annotations
 
 import asyncio
+import logging
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
-from plyhall._gateways.line.session import Wire
-from plyhall._hall.errors import HallError
+from plyhall._errors import PlyhallError
+from plyhall._gateways.ggs import entrance, hub, listings, playing, seeking, settings
+from plyhall._gateways.ggs.commands import SERVICES, Pending, Rebuff, cited, first_word
+from plyhall._gateways.ggs.matches import MatchView, own_move_first
+from plyhall._gateways.ggs.office import Office, sender_name
+from plyhall._gateways.ggs.profile import Profile, read_profile, write_profile
+from plyhall._gateways.ggs.requests import Request
+from plyhall._gateways.line.session import PacedWire
+from plyhall._gateways.pacing import TURN_SECONDS, Pace
 from plyhall._hall.hall import Hall
-from plyhall._protocol import LineSplitter
+from plyhall._hall.lobby import Offered, Withdrawn
+from plyhall._hall.names import key_of
+from plyhall._hall.services.adjournments import Adjourner
+from plyhall._hall.services.chat import Chat, Posted, Said, Talk
+from plyhall._hall.services.moderation import Expelled
+from plyhall._hall.services.upkeep import ServerState
+from plyhall._hall.table import Table
+from plyhall._hall.visitor import Notice
+from plyhall._protocol import LineSplitter, ProtocolError
+from plyhall._referee.events import Event, Finished, Started
 
-_LOGIN_PROMPT = ": Enter login (yours, or one you'd like to use).\r\n"
+_log = logging.getLogger(__name__)
+
+_MAX_LINE = 8192
+_COMMAND_MODULES = (hub, listings, playing, seeking, settings)  # each registers its own
 
 
-class GgsSession:
-    def __init__(self, hall: Hall, wire: Wire) -> None:
+class GgsSession(Adjourner):
+    def __init__(self, hall: Hall, wire: PacedWire) -> None:
         self.hall = hall
         self.wire = wire
-        self._splitter = LineSplitter()
-        self._lines: asyncio.Queue[str] = asyncio.Queue()
-        self._task = asyncio.create_task(self._converse())
+        self.office = Office.of(hall)
+        self.login = ""  # as the client gave it
+        self.guest_password = ""
+        self.is_logged_in = False
+        self.profile = Profile()
+        self.views: dict[int, MatchView] = {}  # of the matches that the client has joined
+        self.watching: set[int] = set()
+        self._requests: dict[int, str] = {}  # as they were shown
+        self._saved: dict[str, Any] = {}
+        self._splitter = LineSplitter(min(_MAX_LINE, hall.limits["line-bytes"]))
+        self._pace = Pace(hall.limits.rationed)
+        self._lines: deque[str | ProtocolError] = deque()
+        self._steps: deque[tuple[str, Callable[[], Pending]]] = deque()  # what is left of a line, and who answers
+        self._task: asyncio.Task[None] | None = None
+        self._is_closed = False
+        self._is_known: bool | None = None  # whether the login is an account's; None until one has been given
+        self._failures = 0
+        self._is_unended = False  # the last thing sent had no READY after it
+        self._deadline = asyncio.get_running_loop().call_later(hall.limits["login-seconds"], wire.close)
+        wire.send(f"{entrance.BANNER}\r\n{entrance.LOGIN_PROMPT}\r\n")
+
+    # What is sent
+
+    def send_from(self, sender: str, text: str) -> None:
+        """A user's or a service's message, at once and in one write."""
+        # Egaroucid ends a message at READY wherever it stands, and NTest only there or at the hub's colon.
+        body = f"{sender}: {text}".rstrip().replace("READY", "Ready").replace("\n", "\r\n|")
+        self.wire.send("READY\r\n" * self._is_unended + f"\r\n{body}\r\nREADY\r\n")
+        self._is_unended = False
+
+    def send_presence(self, text: str) -> None:
+        self.wire.send(f"\r\n: {text}\r\n")
+        self._is_unended = True
+
+    def _send_ready(self) -> None:
+        self.wire.send("READY\r\n")
+        self._is_unended = False
+
+    def reply(self, sender: str, text: str) -> None:
+        """Answer in turn: it must not overtake, or give away, what is still on its way to disk. "" is the hub."""
+        if sender:
+            self.hall.store.after(self.send_from, sender, text)
+        else:
+            body = text.rstrip().replace("READY", "Ready").replace("\n", "\r\n")
+            self.hall.store.after(self.wire.send, f": {body}\r\n")
+
+    # What is received
 
     def receive(self, data: bytes) -> None:
-        for line in self._splitter.feed(data):
-            self._lines.put_nowait(line.strip() if isinstance(line, str) else "")
+        self._lines += self._splitter.feed(data)
+        self.work()
 
-    async def _converse(self) -> None:
-        while True:
-            self.wire.send(_LOGIN_PROMPT)
-            name = await self._lines.get()
-            self.wire.send(": Enter your password.\r\n")
+    def work(self) -> None:
+        """Carry out the waiting lines, as far as this connection's turn goes."""
+        began = time.perf_counter()
+        sender, pending = "", None
+        while (self._steps or self._lines) and not (pending or self._task or self._is_closed or self.wire.is_behind):
+            sender, step = self._steps.popleft() if self._steps else ("", partial(self._read, self._lines.popleft()))
             try:
-                await self.hall.accounts.log_in(name, await self._lines.get())
-                break
-            except HallError:
-                self.wire.send(": ERR Password is incorrect.\r\n")
-        while True:
-            self.wire.send("READY\r\n")
-            if await self._lines.get():
-                self.wire.send(": ERR command not recognized.\r\n")
+                pending = step()
+            except Exception as error:
+                self._complain(sender, error)
+            if self._lines and time.perf_counter() - began > TURN_SECONDS:
+                pending = pending or asyncio.sleep(0)
+        rest = self._pace.rest_after(began)
+        if pending or ((rest or self.hall.store.is_congested) and not (self._task or self._is_closed)):
+            self.wire.hold(True)
+            self._task = asyncio.create_task(self._wait_for(sender, pending, rest))
+
+    async def _wait_for(self, sender: str, pending: Pending, rest: float) -> None:
+        if pending:
+            began = time.perf_counter()
+            try:
+                await pending
+            except Exception as error:
+                self._complain(sender, error)
+            rest = max(rest, self._pace.rest_after_waiting(began))
+        if rest:
+            await asyncio.sleep(rest)
+        if self.hall.store.is_congested:
+            await self.hall.store.settled()
+        self._task = None
+        if self._is_closed:
+            self._leave()
+        else:
+            self.wire.hold(False)
+            self.work()
+
+    def _complain(self, sender: str, error: Exception) -> None:
+        if not isinstance(error, PlyhallError):
+            _log.error("a GGS command failed", exc_info=error)
+            error = PlyhallError("the server failed to carry that out.")
+        self.reply(sender, str(error) if isinstance(error, Rebuff) else f"ERR {error}")
+
+    def _read(self, line: str | ProtocolError) -> Pending:
+        if not self.is_logged_in:
+            return self._enter(line.strip() if isinstance(line, str) else "")
+        self._steps.append(("", partial(self.hall.store.after, self._send_ready)))
+        if isinstance(line, ProtocolError):
+            raise line
+        self._steps.extendleft(("", step) for step in reversed(hub.steps_of(self, line)))
+        return None
+
+    def tell_service(self, service: str, text: str) -> None:
+        """A service is another user: its answer follows the hub's READY."""
+        name, rest = first_word(text)
+
+        def carry_out() -> Pending:
+            if name not in SERVICES[service]:
+                if service == "/td":
+                    raise Rebuff(f"ERR 1: {cited(name)[1:-1]}: unknown command - type help or ? for help")
+                raise PlyhallError(f"command {cited(name)} not recognized.")
+            return SERVICES[service][name](self, name, rest)
+
+        self._steps.append((service, carry_out))
+
+    # Coming and going
+
+    async def _enter(self, line: str) -> None:
+        try:
+            if self._is_known is None:
+                self.login, self._is_known = line, await entrance.check_login(self.office, line)
+                self.wire.send(f"{entrance.PASSWORD_PROMPT}\r\n")
+                return
+            is_known, self._is_known = self._is_known, None
+            self.account = await entrance.admit(self.office, self.login, line, is_known, self.wire.address)
+        except PlyhallError as error:
+            self._failures += 1
+            self.wire.send(f": ERR {error}\r\n")
+            if self._failures < entrance.MAX_FAILURES:
+                self.wire.send(f"{entrance.LOGIN_PROMPT}\r\n")
+            else:
+                self.close()
+            return
+        await self.hall.store.settled()
+        if self.account.is_guest:
+            self.guest_password = line
+        else:
+            self.profile = await self.hall.store.read(partial(read_profile, name=self.account.name))
+        if not self._is_closed:
+            self._come_in()
+
+    def _come_in(self) -> None:
+        office, name = self.office, self.account.name
+        self._deadline.cancel()
+        self._saved = self.profile.to_json()
+        self._send_ready()
+        self.send_presence("+ /os 1")  # Edax waits for this, and never asks for it
+        earlier, office.sessions[name] = office.sessions.get(name), self
+        if self.account.is_guest:
+            office.guests[key_of(self.login)] = self
+        self.is_logged_in = True
+        self.hall.enter(self)
+        if earlier:
+            earlier.reply("", "ERR you have logged in again elsewhere.")
+            earlier.close()
+        for channel in self.profile.channels:
+            with suppress(PlyhallError):
+                self.hall[Chat].join(self, channel)
+        for line in hub.present(self, self.profile.arrivals):
+            self.hall.store.after(self.send_presence, line)
+
+    def save(self) -> None:
+        """Call this after changing the profile."""
+        if not self.account.is_guest and (saved := self.profile.to_json()) != self._saved:
+            self._saved = saved
+            self.hall.store.write(partial(write_profile, name=self.account.name, settings=saved))
+
+    def close(self) -> None:
+        self.disconnected()
+        self.hall.store.after(self.wire.close)
 
     def disconnected(self) -> None:
-        self._task.cancel()
+        """A command under way is finished first, so that nothing is left half done."""
+        self._is_closed = True
+        self._deadline.cancel()
+        if not self._task:
+            self._leave()
+
+    def _leave(self) -> None:
+        if not self.is_logged_in:
+            return
+        self.is_logged_in = False
+        office, name = self.office, self.account.name
+        self.hall.store.after(self.views.clear)  # what its leaving brings about is for the others to hear
+        is_replaced = office.sessions.get(name) is not self
+        if not is_replaced:
+            office.desk.forget(name)
+            for table in office.playing(name):
+                if not office.is_stopping and not office.why_unbreakable(table):
+                    office.break_off(table, name)
+        self.hall.leave(self)
+        if not is_replaced:
+            del office.sessions[name]
+        if office.guests.get(key_of(self.login)) is self:
+            del office.guests[key_of(self.login)]
+
+    def lists(self, entries: list[str], name: str) -> bool:
+        """Whether one of the profile's lists has this account."""
+        return bool(entries) and not {"*", name.lower(), self.office.login_of(name, self).lower()}.isdisjoint(entries)
+
+    # What the hall tells
+
+    def watch(self, table: Table) -> None:
+        is_new = table.id not in self.watching and self.account.name not in table.players
+        if is_new and self.is_logged_in and not table.match.result and self.office.is_live(table):
+            self.watching.add(table.id)
+            self.hall.tables.watch(self, table)
+
+    def unwatch(self, id: int) -> None:
+        if id in self.watching:
+            self.watching.remove(id)
+            self.views.pop(id, None)
+            self.hall.tables.unwatch(self, id)
+
+    def tell(self, table: Table, events: list[Event]) -> None:
+        view = self.views.get(table.id)
+        if view is None:
+            is_player = self.account.name in table.players
+            if not (isinstance(events[0], Started) and self.office.is_live(table)):
+                return
+            if not is_player and table.id not in self.watching:
+                return
+            view = self.views[table.id] = self.office.view(table, self)
+            if is_player:
+                self.send_from("/os", view.opening())
+        if view.game.synchro and self.account.name in table.players:
+            events = own_move_first(events, table.player(self.account.name))
+        for message in view.hear(events, self.profile.client):
+            self.send_from("/os", message)
+        if isinstance(events[-1], Finished):
+            changes = self.office.ratings.recent(table.id) or ()
+            if changes:
+                self.send_from("/os", view.rating_update(changes))
+            self.send_from("/os", view.closing(changes))
+            del self.views[table.id]
+            self.watching.discard(table.id)
+
+    def adjourned(self, table: Table, by: int) -> None:
+        if view := self.views.pop(table.id, None):
+            for message in view.adjournment(by):
+                self.send_from("/os", message)
+        self.unwatch(table.id)
+
+    def show_request(self, request: Request) -> None:
+        if request.id not in self._requests:  # NTest stops at a second + for one id
+            self._requests[request.id] = self.office.desk.line(request, self)
+            self.send_from("/os", f"+ {self._requests[request.id]}")
+
+    def hide_request(self, id: int) -> None:
+        if line := self._requests.pop(id, None):
+            self.send_from("/os", f"- {line}")
+
+    def notify(self, notice: Notice) -> None:
+        match notice:
+            case Offered():
+                self.office.desk.offered(self, notice.offer)
+            case Withdrawn():
+                self.hide_request(notice.offer.id)
+            case Talk() if not self.lists(self.profile.ignore, notice.sender):
+                self._hear(notice)
+            case ServerState("stopping"):
+                self.office.is_stopping = True
+            case Expelled():
+                self.reply("", f"ERR {notice.text}.")
+                asyncio.get_running_loop().call_soon(self.close)
+
+    def _hear(self, talk: Talk) -> None:
+        login = self.office.login_of(talk.sender, self)
+        if isinstance(talk, Posted):
+            if talk.origin is not self:
+                self.send_from(f".{talk.channel} {login}", talk.text)
+        elif not isinstance(talk, Said):
+            self.send_from(sender_name(login), talk.text)
+        elif talk.sender != self.account.name and self.profile.hear:
+            view = self.views.get(talk.match)
+            rating = self.office.ratings.standing(talk.sender, view.game.pool if view else "othello:8").rating
+            to = "A" if talk.to_players == talk.to_watchers else "P" if talk.to_players else "O"
+            self.send_from("/os", f".{talk.match} {to} {rating:4.0f} {login}: {talk.text}")

@@ -90,12 +90,15 @@ class Chat(Service):
             self.leave(visitor, channel)
         self._joined.pop(visitor, None)
 
-    def _checked(self, sender: Account, text: str) -> str:
+    def _checked(self, sender: Account, text: str, is_heard: bool = True) -> str:
+        self.hall.accounts.check_may_speak(sender.name)
         text = _CONTROL.sub(" ", text).rstrip()
         if not text:
             raise HallError("syntax", "there is nothing to say")
         if len(text) > MAX_TEXT:
             raise HallError("too-long", f"a message is too long: the limit is {MAX_TEXT} characters")
+        if is_heard:
+            self.hall.limits.spend("chat", sender.name)
         return text
 
     def _send(self, visitors: Iterable[Visitor], talk: Talk) -> None:
@@ -129,7 +132,8 @@ class Chat(Service):
         channel = channel_name(channel)
         if channel not in self._joined[visitor]:
             raise HallError("bad-channel", f"you are not on the channel {quoted(channel)}")
-        text = self._checked(visitor.account, text)
+        # Engines report each search on a channel of their own, where mostly nobody listens.
+        text = self._checked(visitor.account, text, is_heard=len(self._members[channel]) > 1)
         self._send(self._members[channel], Posted(visitor.account.name, text, channel, visitor))
 
     def _linger(self, table: Table) -> None:

@@ -1,0 +1,54 @@
+"""Where the commands of the hub, `/os` and `/td` are registered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from plyhall._errors import PlyhallError
+
+if TYPE_CHECKING:
+    from plyhall._gateways.ggs.session import GgsSession
+
+Pending = Coroutine[Any, Any, None] | None
+"""What a handler returns. The connection's next command waits for a coroutine."""
+
+Handler = Callable[["GgsSession", str, str], Pending]
+"""Takes the session, the command's name and the text after it."""
+
+_Handler = TypeVar("_Handler", bound=Handler)
+
+
+class Rebuff(PlyhallError):
+    """A refusal that is sent as it stands. Any other error gets `ERR` before it."""
+
+
+class Commands(dict[str, Handler]):
+    def __call__(self, *names: str) -> Callable[[_Handler], _Handler]:
+        def register(handler: _Handler) -> _Handler:
+            self.update(dict.fromkeys(names, handler))
+            return handler
+
+        return register
+
+
+hub_command = Commands()
+os_command = Commands()
+td_command = Commands()
+SERVICES = {"/os": os_command, "/td": td_command}
+
+
+def first_word(text: str) -> tuple[str, str]:
+    word, *rest = text.split(None, 1) or [""]
+    return word, rest[0].rstrip() if rest else ""
+
+
+def cited(text: str) -> str:
+    """A user's text in an error, in GGS's quotes."""
+    return "'" + "".join(character if character.isprintable() else " " for character in text[:60]) + "'"
+
+
+def whole_number(word: str, usage: str) -> int:
+    if not (word.isascii() and word.isdigit() and len(word) <= 9):
+        raise PlyhallError(usage)
+    return int(word)

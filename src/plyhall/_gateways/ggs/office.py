@@ -1,0 +1,192 @@
+"""What all GGS connections share: who is on one, what they are called, and their matches' comings and goings."""
+
+from __future__ import annotations
+
+import asyncio
+import re
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, cast
+
+from plyhall._games.othello import Othello
+from plyhall._gateways.ggs.boards import Player
+from plyhall._gateways.ggs.matches import MatchView, Notes
+from plyhall._gateways.ggs.requests import Desk
+from plyhall._hall.accounts import Account
+from plyhall._hall.hall import Hall
+from plyhall._hall.lobby import is_correspondence
+from plyhall._hall.names import key_of
+from plyhall._hall.service import Service
+from plyhall._hall.services.adjournments import Adjournments
+from plyhall._hall.services.ratings import Ratings
+from plyhall._hall.table import Table, now
+from plyhall._hall.visitor import Visitor
+
+if TYPE_CHECKING:
+    from plyhall._gateways.ggs.session import GgsSession
+
+# Edax runs, as a command, any tell from a login that begins like one of the first seven, and NTest any from `n2` or
+# `adsfadsf`.
+_MISREAD = re.compile("delorme|dan|mic|romano|HCyrano|romelica|ohr|n2$|adsfadsf$")
+
+
+def sender_name(login: str) -> str:
+    """A login as the sender of a tell."""
+    return f"~{login}" if _MISREAD.match(login) else login
+
+
+class Office(Service):
+    def __init__(self, hall: Hall) -> None:
+        super().__init__(hall)
+        self.sessions: dict[str, GgsSession] = {}  # by account name
+        self.guests: dict[str, GgsSession] = {}  # by the key of the login that they gave
+        self.ratings = hall[Ratings]
+        self.stored = hall[Adjournments]
+        self.desk = Desk(self)
+        self._notes: dict[int, Notes] = {}
+        self.is_stopping = False
+        """The server is closing every connection, so nobody is leaving a match."""
+        hall.tables.on_start.append(self.opened)
+        hall.tables.on_finish.append(self._closed)
+
+    @classmethod
+    def of(cls, hall: Hall) -> Office:
+        """It joins the hall's services when the first GGS client comes."""
+        if cls not in hall.services:
+            hall.services[cls] = cls(hall)
+        return cast(Office, hall.services[cls])
+
+    # Names
+
+    def find(self, login: str) -> Account | None:
+        """Whoever is logged in, by any protocol, under the name that GGS clients know."""
+        login = login.removeprefix("~")
+        guest = self.guests.get(key_of(login))
+        return self.hall.presence.find(login) or (guest.account if guest else None)
+
+    def login_of(self, name: str, viewer: GgsSession) -> str:
+        """An engine knows its own matches only by the very login that it gave."""
+        session = self.sessions.get(name)
+        if session is viewer or (session and session.account.is_guest and not self.hall.presence.find(session.login)):
+            return session.login
+        return name
+
+    def is_only_on_ggs(self, name: str) -> bool:
+        return name in self.sessions and len(self.hall.presence.visitors(name)) == 1
+
+    def entered(self, visitor: Visitor) -> None:
+        if len(self.hall.presence.visitors(visitor.account.name)) == 1:
+            self._tell_presence("+", visitor.account)
+
+    def left(self, visitor: Visitor) -> None:
+        if not self.hall.presence.visitors(visitor.account.name):
+            self._tell_presence("-", visitor.account)
+
+    def _tell_presence(self, sign: str, account: Account) -> None:
+        for session in self.sessions.values():
+            if session.profile.arrivals and session.account != account:
+                login = self.login_of(account.name, session)
+                if session.lists(session.profile.arrivals, account.name):
+                    self.hall.store.after(session.send_presence, f"{sign} {login} {self.level(account)}")
+
+    def level(self, account: Account) -> int:
+        return 0 if account.is_guest else 1 + self.hall.accounts.is_admin(account.name)
+
+    # Matches
+
+    def is_live(self, table: Table) -> bool:
+        """Whether GGS clients know it as a match in progress."""
+        return isinstance(table.match.game, Othello) and table not in self.stored
+
+    def playing(self, name: str) -> list[Table]:
+        return [table for table in self.hall.tables.of(name) if self.is_live(table)]
+
+    def is_free(self, name: str) -> bool:
+        """Only GGS clients have a number of slots."""
+        return not self.is_only_on_ggs(name) or len(self.playing(name)) < self.sessions[name].profile.open
+
+    def in_tournament(self, table: Table) -> bool:
+        return False
+
+    def notes(self, table: Table) -> Notes:
+        return Notes() if table.match.result else self._notes.setdefault(table.id, Notes())
+
+    def view(self, table: Table, viewer: GgsSession, ratings: Sequence[float] = ()) -> MatchView:
+        pool = table.match.game.pool
+        ratings = (
+            ratings
+            or [change.old_rating for change in self.ratings.recent(table.id) or ()]
+            or [self.ratings.standing(name, pool).rating for name in table.players]
+        )
+        players = [
+            Player(self.login_of(name, viewer), rating, clock)
+            for name, rating, clock in zip(table.players, ratings, table.match.setup.clocks, strict=True)
+        ]
+        mode = "T" if self.in_tournament(table) else "R" if table.rated else "U"
+        return MatchView(table, players, mode, self.notes(table))
+
+    def _followers(self, table: Table) -> list[GgsSession]:
+        """Those who have asked to hear of these players' matches."""
+        return [
+            session
+            for session in self.sessions.values()
+            if (followed := session.profile.notify + session.profile.track)
+            and session.account.name not in table.players
+            and any(session.lists(followed, name) for name in table.players)
+        ]
+
+    def opened(self, table: Table) -> None:
+        """A match starts, or goes on after an adjournment."""
+        for name in table.players:
+            if name in self.sessions:
+                # Later, since the lobby is still busy with the offer that was taken up.
+                asyncio.get_running_loop().call_soon(self.desk.clear_if_full, name)
+        if self.is_live(table):
+            for session in self._followers(table):
+                self.hall.store.after(self._tell_opening, session, table)
+
+    def _tell_opening(self, session: GgsSession, table: Table) -> None:
+        session.send_from("/os", self.view(table, session).opening())
+        if session.is_logged_in and any(session.lists(session.profile.track, name) for name in table.players):
+            asyncio.get_running_loop().call_soon(session.watch, table)
+
+    def _closed(self, table: Table) -> None:
+        notes = self._notes.pop(table.id, Notes())
+        self.desk.withdraw_resumptions(table)
+        for session in self._followers(table) if isinstance(table.match.game, Othello) else ():
+            if table.id not in session.watching:  # watchers hear it from the table
+                view = self.view(table, session)
+                view.notes = notes
+                session.reply("/os", view.closing(self.ratings.recent(table.id) or ()))
+
+    def why_unbreakable(self, table: Table) -> str | None:
+        """Only players who expect it can have their match taken away by the other's leaving."""
+        if self.in_tournament(table):
+            return "you can not adjourn tournament game."
+        if any(map(is_correspondence, table.match.setup.clocks)):
+            return "you can not adjourn a correspondence game."
+        if not all(map(self.is_only_on_ggs, table.players)):
+            return "you can adjourn only while both players are on GGS clients alone."
+        return None
+
+    def break_off(self, table: Table, name: str) -> None:
+        """Store a rated match for later; an unrated one is dropped."""
+        player = table.player(name)
+        if not table.rated:
+            self.notes(table).left = player
+            table.publish(table.match.abort(now()))
+            return
+        self.stored.adjourn(table)
+        for session in self._followers(table):
+            if table.id not in session.watching:
+                session.reply("/os", *self.view(table, session).adjournment(player))
+        for session in self.audience(table):
+            self.hall.store.after(session.adjourned, table, player)
+
+    def resume(self, table: Table) -> None:
+        self.stored.resume(table)
+        self.opened(table)
+
+    def audience(self, table: Table) -> list[GgsSession]:
+        names = (*table.players, *(watcher.account.name for watcher in table.watchers))
+        sessions = (self.sessions[name] for name in dict.fromkeys(names) if name in self.sessions)
+        return [each for each in sessions if each.account.name in table.players or table.id in each.watching]
