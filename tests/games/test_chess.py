@@ -121,7 +121,7 @@ def test_castling_moves_both_pieces_and_keeps_its_messages():
         ("B7:B8(K)", "Move", "cannot make"),
         ("E1:G1&H1:H2", "Move", "cannot make"),
         ("E1:E2&E1:E2", "Move", "cannot make"),
-        ("'e4'", "Move", "no legal move"),
+        ("'e4'", "Move", "not a legal move"),
     ],
 )
 def test_refusals(move, name, why):

@@ -122,3 +122,16 @@ def test_explain_and_play_take_a_file(tmp_path):
     played = plyhall("play", "chess:camels", *flags, "--opponent", "builtin:random", input=moves)
     assert "B1:C4" in played.stdout or "B6:C3" in played.stdout
     assert "by resignation" in played.stdout
+
+
+def test_the_terminal_tells_of_check_and_how_the_game_ended(tmp_path):
+    # The seed draws the colours. White's only move takes the last piece.
+    position = "7k/8/8/8/8/8/1q6/K7 w - - 0 1"
+    flags = ("--position", position, "--opponent", "builtin:random")
+    for seed in range(20):
+        played = plyhall("play", "chess", *flags, "--seed", seed, "--save", tmp_path / f"{seed}.pgn", input="Kxb2\n")
+        if "White: you" in played.stdout:
+            break
+    assert "You are in check." in played.stdout
+    assert "Game over, by insufficient material." in played.stdout
+    assert "1. Kxb2" in (tmp_path / f"{seed}.pgn").read_text()

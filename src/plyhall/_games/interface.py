@@ -173,6 +173,10 @@ class Position(ABC):
         """Read a move as players type it at a terminal."""
         return PASS if text.lower() == "pass" else parse_move(text)
 
+    def _warning(self) -> str:
+        """What a person who is to move should be told, besides the board."""
+        return ""
+
     def _as_start(self) -> Position:
         """The position as its text gives it, in a game whose positions remember more."""
         return self

@@ -26,6 +26,7 @@ class Screen:
         self._name = name
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.undo_is_asked = False
+        self._proposed = ""  # by this player, and still standing
 
     def say(self, text: str, style: str = "") -> None:
         self._console.print("\n".join(map(as_text, text.split("\n"))), style=style)
@@ -35,7 +36,7 @@ class Screen:
 
     def show(self, line: Line, news: Turn | Result | None, board: BoardCopy | None) -> None:
         if line.verb in ("start", "moved", "rejected"):
-            self.undo_is_asked = False
+            self.undo_is_asked, self._proposed = False, ""
         if isinstance(news, Turn) and board:
             self._turn(news, board)
         elif isinstance(news, Result):
@@ -74,7 +75,12 @@ class Screen:
                 self.warn(f"Refused: {line.arguments('BOARD PLY NOTATION…')[2]}")
             case "overtime":
                 self.warn(f"{where}{words[0]} has overrun the main time, and can no longer win.")
-            case "proposed" if line.fields(2)["by"] != self._name:
+            case "proposed" if line.fields(2)["by"] == self._name:
+                self._proposed = words[0]
+                self.say(f"You propose: {words[0]}.", "dim")
+            case "proposed" if words[0] == self._proposed and words[0] != "score":
+                self.say(f"{line.fields(2)['by']} agrees.")
+            case "proposed":
                 fields = line.fields(2)
                 self.undo_is_asked = words[0] == "undo"
                 self.say(
@@ -114,6 +120,8 @@ class Screen:
         seat = game.seats[turn.position.to_move]
         where = f" on board {int(turn.board[-1]) + 1}" if game.synchro and not turn.bidding else ""
         clock = f", {_time(turn.seconds_left)} left" if turn.seconds_left < _UNTIMED_FROM else ""
+        if warning := turn.position._warning():
+            self.warn(warning)
         if turn.bidding:
             self.say(f"Type {seat}'s first move and the result that you expect for {seat}, as in f5 +2{clock}:", "bold")
         elif [str(move) for move in turn.position.legal_moves()] == ["()"]:

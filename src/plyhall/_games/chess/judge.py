@@ -109,9 +109,12 @@ class Variant:
         facts = self.after(self.fish.get_fen(self.name, fen, []), [])
         placement, turn, *_ = facts["fen"].split()
         waiting = f"{placement} {'b' if turn == 'w' else 'w'}"
-        if not facts["ending"] and self.fish.gives_check(self.name, waiting, []):
+        if not facts["ending"] and self.is_check(waiting):
             raise Refused("the side that is not to move is in check")
         return facts
+
+    def is_check(self, fen: str) -> bool:
+        return bool(self.fish.gives_check(self.name, fen, []))
 
     def san(self, root: str, moves: list[str]) -> list[str]:
         names = self.fish.get_san_moves(self.name, root, moves, False, self.fish.NOTATION_SAN)

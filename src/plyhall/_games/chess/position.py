@@ -145,7 +145,7 @@ class ChessPosition(Position):
         if meant:
             return IllegalMove("Move", f"the move is not complete: it could be {' or '.join(meant[:4])}")
         if not move.parts:
-            return IllegalMove("Move", "no legal move is written so")
+            return IllegalMove("Move", "that is not a legal move")
         if not steps:
             return IllegalMove("Pass", "you cannot pass here")
         first = int(steps[0].space[0]), int(steps[0].space[1])
@@ -191,7 +191,7 @@ class ChessPosition(Position):
         if len(meant) > 1:
             raise IllegalMove("Move", f"that could be {' or '.join(map(str, meant[:4]))}")
         if not meant and spelling.looks_foreign(text):
-            raise IllegalMove("Move", "no legal move is written so")
+            raise IllegalMove("Move", "that is not a legal move")
         return meant[0] if meant else super()._typed(text)
 
     def meanings(self, text: str) -> list[Move]:
@@ -208,6 +208,9 @@ class ChessPosition(Position):
     def uci(self, move: Move) -> str:
         """A legal move as pyffish writes it. Raises IllegalMove."""
         return self.spellings()[self._find(move)]
+
+    def _warning(self) -> str:
+        return "You are in check." if self.game.ask("is_check", self.fen) else ""
 
     def _as_start(self) -> ChessPosition:
         if self._history:
