@@ -76,6 +76,8 @@ def test_results(text, status, reason):
         ("1. Nf3 a6 2. d3 a5 3. Nd2 *", "could be B1:D2 or F3:D2"),
         ("1. e4 (1. d4 *", "never closed"),
         ("1. e4 {oh", "never closed"),
+        ("1. e4 " + "{a}" * 100_000, "more than 500"),
+        ('[a "' * 100_000, "expected move 1"),
         ("1. e4 ) *", "never opened"),
         ("1. e4 hello *", "found 'hello'"),
         ("1. e4 " + "(1. e4 " * 200, "100 deep"),

@@ -15,11 +15,14 @@ from plyhall._notation import Move
 from plyhall._records.model import MAX_DEPTH, Record, RecordedMove, RecordError
 from plyhall._referee import Clock, parse_clock
 
+MAX_NOTES = 500
+"""On one move."""
+
 _TOKEN = re.compile(
     r"""\[[ \t]*(?P<tag>[A-Za-z0-9_]+)[ \t]*"(?P<value>(?:[^"\\\n]|\\.|"(?![ \t]*\]))*+)"[ \t]*\]"""
     r"|\{(?P<comment>[^}]*)(?P<closed>\})?|;(?P<remark>.*)|^%.*|(?P<bracket>[()])"
     r"|(?P<result>1-0|0-1|1/2-1/2|½-½|\*)(?![^\s)\[{])|(?:[0-9]+ ?[.…]+|[.…]+|[0-9]+(?!\S)|e\.p\.)"
-    r"|(?P<glyph>\$[0-9]+|[!?]+)|(?P<word>[^\s{}();$!?]+|\S)",
+    r"|(?P<glyph>\$[0-9]+|[!?]+)|(?P<word>\[.*|[^\s{}();$!?]+|\S)",
     re.MULTILINE,
 )
 _GLYPHS = {"!": "$1", "?": "$2", "!!": "$3", "??": "$4", "!?": "$5", "?!": "$6"}
@@ -36,7 +39,7 @@ _OWN_TAGS |= {"Reason", "PlyCount"}
 def is_chess_pgn(text: str) -> bool:
     """As against Othello's PGN, whose moves are bare squares and whose results count discs."""
     head = text[:20_000]
-    tags = dict(re.findall(r'\[(\w+) +"(.*?)"\]', head))
+    tags = dict(re.findall(r'\[(\w+) +"(.{0,300}?)"\]', head))
     if re.search("othello|reversi", tags.get("Variant", "") + tags.get("Game", ""), re.IGNORECASE):
         return False
     moves = re.sub(r"\{[^}]*\}?|\[.*", " ", head)
@@ -247,8 +250,11 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise RecordError(f"variations lie more than {MAX_DEPTH} deep")
         moves: list[RecordedMove] = []
-        before, opening = position, ""
+        before, opening, notes = position, "", 0
         for token in self._tokens:
+            notes = 0 if token["word"] else notes + 1
+            if notes > MAX_NOTES:
+                raise RecordError(f"a move has more than {MAX_NOTES} comments, glyphs and variations")
             if token["comment"] is not None and not token["closed"]:
                 raise RecordError(f"a comment is never closed: {quoted(token[0], 30)}")
             if (comment := token["comment"] or token["remark"]) and moves:

@@ -117,10 +117,14 @@ class Variant:
         return bool(self.fish.gives_check(self.name, fen, []))
 
     def san(self, root: str, moves: list[str]) -> list[str]:
-        names = self.fish.get_san_moves(self.name, root, moves, False, self.fish.NOTATION_SAN)
-        # SAN would name a piece that is dropped promoted by what it moves like, which two kinds may share.
-        names = [move if move.startswith("+") else name for move, name in zip(moves, names, strict=True)]
-        return ["--" if re.fullmatch(rf"{_SQUARE}\1", move) else name for move, name in zip(moves, names, strict=True)]
+        names = list(self.fish.get_san_moves(self.name, root, moves, False, self.fish.NOTATION_SAN))
+        for number, move in enumerate(moves):
+            if re.fullmatch(rf"{_SQUARE}\1", move):
+                names[number] = "--"
+            # SAN names a promoted piece by what it moves like, which cannot be read back from these.
+            elif move.startswith("+") or (self.is_designed and "," in move):
+                names[number] = move
+        return names
 
     def san_of_each(self, fen: str, moves: list[str]) -> list[str]:
         return [self.fish.get_san(self.name, fen, move, False, self.fish.NOTATION_SAN) for move in moves]
@@ -156,13 +160,15 @@ class Variant:
             if self.fish.is_immediate_game_end(*game)[0]:
                 return "the variant's own rule", value
             return "checkmate" if self.fish.gives_check(*game) else "no move left" if value else "stalemate", value
+        if len(game[2]) >= MAX_PLIES:
+            return f"the limit of {MAX_PLIES} plies", 0
         is_over, value = self.fish.is_optional_game_end(*game)
         if is_over:
             by_count = self.fish.is_optional_game_end(self.name, fen, [])[0]
             return "the move count" if by_count else "repetition", value
         if took and self.traits["needs_mate"] and all(self.fish.has_insufficient_material(*game)):
             return "insufficient material", 0
-        return "the move count" if len(game[2]) >= MAX_PLIES else "", 0
+        return "", 0
 
     def _pawn_drop_mates(self, game: tuple[str, str, list[str]], fen: str, board: Board, legal: list[str]) -> set[str]:
         """Shogi forbids these. pyffish lists them as legal, and scores them as a loss."""

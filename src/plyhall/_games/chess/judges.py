@@ -13,7 +13,7 @@ from typing import Any
 from plyhall._games.chess import judge
 from plyhall._games.interface import GameError
 
-MAX_IDLE = 4
+MAX_IDLE = 3
 MAX_DEFINITIONS = 100
 """pyffish never frees a variant, so a process that has seen this many is replaced."""
 

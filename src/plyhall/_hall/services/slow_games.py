@@ -46,6 +46,8 @@ class SlowGames(Service):
         # One move at a time, or a player with many connections could keep the clock stopped.
         while under_way := self._judging.get(table.id):
             await under_way.wait()
+        if self._stopped:
+            return None
         on = table.match.boards[board]
         if not table.match.game.slow or (on, player) not in table.match.due() or ply != len(on.plies):
             return table.move(player, board, ply, move)
@@ -57,7 +59,12 @@ class SlowGames(Service):
         done = self._judging[table.id] = asyncio.Event()
         table.hold("judging")
         try:
-            await self.run(_judge, position, move)
+            try:
+                await self.run(_judge, position, move)
+            except IllegalMove:
+                # It could not be judged. Trying it for ever would keep the clock stopped.
+                self.hall.limits.spend("refused-moves", table.players[player])
+                raise
             if self._stopped:
                 return None
             # An undo may have put another position at this ply.
