@@ -105,8 +105,8 @@ def refuse_to_replace(output: Path, inputs: Sequence[Path]) -> None:
         return
     target = output.stat()
     for file in (file for path in inputs for file in files_in(path)):
-        with suppress(OSError, ValueError):
-            if os.path.samestat(target, os.fstat(sys.stdin.fileno()) if file == STDIN else file.stat()):
+        with suppress(OSError):
+            if os.path.samestat(target, os.fstat(0) if file == STDIN else file.stat()):
                 raise PlyhallError(f"{output} is one of the inputs, and will not be replaced: choose another name")
 
 

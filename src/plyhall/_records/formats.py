@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from typing import IO, TypeVar
 from urllib.parse import unquote_to_bytes
@@ -118,7 +119,10 @@ def _read_plain(
         return _read_trees(
             Source(io.BytesIO(unquote_to_bytes(data[prefix.end() :].replace(b"+", b" "))), b"", encoding)
         )
-    source = Source(stream, head, encoding)
+    return _read_text(Source(stream, head, encoding))
+
+
+def _read_text(source: Source) -> Iterator[Record | RecordError]:
     text = source.head
     first = _TREE_OR_TAG.search(text)
     if first and not first[1]:
@@ -135,12 +139,16 @@ def _read_plain(
         return transcripts.read_transcripts(source)
     if is_chess_pgn(text):
         return _read_untagged_chess(source)
+    if source.look_further():
+        return _read_text(source)
     raise NoGames("there is no game here in GGF, SGF, PGN, WTHOR, OBF, a transcript or the notation")
 
 
 def _is_title_only(text: str) -> bool:
     """`Game: 3` may be a title above a transcript."""
-    return not re.search(r"(?im)^\s*+(position|player):|[/#]", text) and bool(re.search("(?i)([a-h][1-8] ?){4}", text))
+    return not re.search(r"(?im)^[ \t]*+(position|player):|[/#]", text) and bool(
+        re.search("(?i)([a-h][1-8] ?){4}", text)
+    )
 
 
 def _read_trees(source: Source) -> Iterator[Record | RecordError]:
@@ -179,7 +187,7 @@ def _read_untagged_chess(source: Source) -> Iterator[Record | RecordError]:
 
 def _read_notation(source: Source) -> Iterator[Record | RecordError]:
     for line, text in source.games(lambda line: line.lstrip()[:5].lower() == "game:"):
-        yield from _located(line, source.read(text, notation_file.read_notation))
+        yield from _located(line, source.read(text, partial(notation_file.read_notation, first_line=line)))
 
 
 def _located(line: int, records: Iterable[Record | RecordError]) -> Iterator[Record | RecordError]:

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from plyhall._errors import quoted
-from plyhall._games import Game, Outcome, definition_from_word, definition_to_word, parse_game
-from plyhall._notation import Move, Part, Round, parse_move, parse_rounds
+from plyhall._games import Game, Outcome, Position, definition_from_word, definition_to_word, parse_game
+from plyhall._notation import Move, NotationError, Part, parse_move, parse_rounds
 from plyhall._numbers import parse_number, plain
 from plyhall._records.dates import date_text, set_date
 from plyhall._records.model import MAX_STUDIES, Line, Record, RecordedMove, RecordError, check_depth
@@ -115,7 +118,12 @@ def _wrapped(messages: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(f"Said-{message}" if _OURS.match(message) else message for message in messages)
 
 
-def _sections(text: str) -> Iterator[tuple[list[tuple[str, str]], str]]:
+class _Moves(NamedTuple):
+    text: str
+    first_line: int
+
+
+def _sections(text: str, first_line: int) -> Iterator[tuple[list[tuple[str, str]], _Moves]]:
     """The fields and the moves of the main line, and of each study or variation."""
     fields: list[tuple[str, str]] = []
     moves: list[str] = []
@@ -123,18 +131,19 @@ def _sections(text: str) -> Iterator[tuple[list[tuple[str, str]], str]]:
     for line in text.split("\n"):
         field = _FIELD.fullmatch(line)
         if field and field[1].lower() in ("variation", "study"):
-            yield fields, "\n".join(moves)
+            yield fields, _Moves("\n".join(moves), first_line)
+            first_line += len(moves)
             fields, moves, has_moves = [], [], False
         if field and not has_moves:
             fields.append((field[1].lower() if field[1].lower() in _KEYS else field[1], (field[2] or "").strip()))
-            line = ""  # kept, so that an error's line counts from the section's first
+            line = ""  # kept, so that an error names the right line
         has_moves = has_moves or bool(line.strip())
         moves.append(line)
-    yield fields, "\n".join(moves)
+    yield fields, _Moves("\n".join(moves), first_line)
 
 
-def read_notation(text: str) -> Iterator[Record]:
-    (fields, moves), *others = _sections(text)
+def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
+    (fields, moves), *others = _sections(text, first_line)
     record = _read_header(fields)
     game = record.game
     record.moves = _read_rounds(game, record.start.to_move, moves)
@@ -155,7 +164,7 @@ def read_notation(text: str) -> Iterator[Record]:
             continue
         found = re.fullmatch(rf"{len(lines)} +from +([0-9]{{1,9}}) +at +([0-9]{{1,9}})", heading.lower())
         parent, at = (int(found[1]), int(found[2]) - 1) if found else (len(lines), 0)
-        if parent >= len(lines) or not 0 <= at < len(lines[parent]) or not moves.strip():
+        if parent >= len(lines) or not 0 <= at < len(lines[parent]) or not moves.text.strip():
             raise RecordError(
                 f"expected Variation: {len(lines)} from LINE at MOVE and its moves, not {quoted(heading)}"
             )
@@ -180,6 +189,12 @@ def _seat(game: Game, text: str) -> int:
     return int(text) - 1
 
 
+@lru_cache(maxsize=64)
+def _fixed_start(game: Game) -> Position | None:
+    first, *others = (game.start(Random(seed)) for seed in range(20))
+    return first if all(other == first for other in others) else None
+
+
 def _read_header(fields: list[tuple[str, str]]) -> Record:
     header = dict(fields)
     game = parse_game(header.get("game", ""), definition_from_word(header.get("definition", "")))
@@ -194,9 +209,8 @@ def _read_header(fields: list[tuple[str, str]]) -> Record:
     def by_seat(key: str) -> tuple[str, ...]:
         return tuple(map(unquote, [*each(key), *[""] * seats][:seats]))
 
-    if "position" in header:
-        start = game.position(header["position"])
-    elif any((start := game.start()) != game.start() for _ in range(5)):
+    start = game.position(header["position"]) if "position" in header else _fixed_start(game)
+    if start is None:
         raise RecordError("a game with a random start needs a Position line")
     record = Record(start, players=by_seat("player"), ratings=by_seat("rating") if "rating" in header else ())
     record.info = {unquote(key.removeprefix("Info-")): unquote(value) for key, value in fields if key not in _KEYS}
@@ -223,9 +237,12 @@ def _read_result(game: Game, text: str) -> Outcome:
     return Outcome(winner, margin, unquote(fields.get("reason", "played")))
 
 
-def _read_rounds(game: Game, seat: int, text: str) -> list[RecordedMove]:
+def _read_rounds(game: Game, seat: int, written: _Moves) -> list[RecordedMove]:
     moves, extra_turns = [], _extra_turns(game)
-    rounds: list[Round] = parse_rounds(text)
+    try:
+        rounds = parse_rounds(written.text)
+    except NotationError as error:
+        raise NotationError(written.first_line + error.line - 1, *error.args[1:]) from None
     for turn in (turn for each in rounds for turn in each.turns):
         for move in _plies(turn) if extra_turns else [turn]:
             moves.append(_read_notes(game, seat, move) if move.messages else RecordedMove(seat, move))

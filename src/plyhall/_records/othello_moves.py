@@ -6,7 +6,7 @@ from functools import cache
 
 from plyhall._errors import quoted
 from plyhall._games import IllegalMove, Position, parse_game
-from plyhall._games.othello import Othello, OthelloPosition
+from plyhall._games.othello import Othello, OthelloPosition, bulk, kernel
 from plyhall._games.othello.board import Board
 from plyhall._notation import PASS, Move, format_space, parse_move
 from plyhall._records.model import Record, RecordedMove, RecordError
@@ -80,7 +80,7 @@ def _tables(board: Board) -> tuple[dict[str, int], list[dict[int, RecordedMove]]
 
 def record_of(start: OthelloPosition, words: Sequence[str]) -> Record:
     """The game of these moves, which are in lower case."""
-    if record := _legal_game(start, words):
+    if record := (kernel.find() and _legal_game_by_kernel(start, words)) or _legal_game(start, words):
         return record
     record = Record(start, players=("", ""))
     record.moves = seated(record, start, [RecordedMove(EITHER, read_move(word)) for word in words])
@@ -110,10 +110,32 @@ def _legal_game(start: OthelloPosition, words: Iterable[str]) -> Record | None:
     return Record(start, moves, ("", ""), _replayed=(start, moves[:], OthelloPosition(start.game, own, other, seat)))
 
 
+def _legal_game_by_kernel(start: OthelloPosition, words: Sequence[str]) -> Record | None:
+    """The same for a game whose passes are left out. Told that the seats alternate, the kernel stops at each."""
+    indexes, placements = _tables(start.game.board)
+    try:
+        cells = bytes([indexes[word] for word in words])
+    except (KeyError, ValueError):
+        return None
+    position, moves = start, list[RecordedMove]()
+    while True:
+        seats = (b"\1\0" if position.to_move else b"\0\1") * len(cells)
+        played, position = bulk.replay_cells(position, cells, seats[: len(cells)])
+        moves += [placements[seat][cell] for seat, cell in zip(seats, cells[:played], strict=False)]
+        if not (cells := cells[played:]):
+            return Record(start, moves, ("", ""), _replayed=(start, moves[:], position))
+        if position.legal_moves() != [PASS]:
+            return None
+        moves.append(_PASSES[position.to_move])
+        position = OthelloPosition(start.game, position.other, position.own, 1 - position.to_move)
+
+
 def seated(record: Record, start: Position, line: Iterable[RecordedMove]) -> list[RecordedMove]:
     """`line` with its forced passes put in and each move given its seat. Illegal moves are left to the checker."""
-    position: Position | None = start
-    seat = start.to_move
+    return _seated(record, start, start.to_move, line)
+
+
+def _seated(record: Record, position: Position | None, seat: int, line: Iterable[RecordedMove]) -> list[RecordedMove]:
     moves = []
     for each in line:
         if position is not None:
@@ -124,9 +146,9 @@ def seated(record: Record, start: Position, line: Iterable[RecordedMove]) -> lis
             if not passes and each.seat != seat and position.legal_moves() == [PASS]:
                 moves.append(_PASSES[seat])
                 position, seat = position.play(PASS), 1 - seat
-            if each.variations:
-                lines = (tuple(seated(record, position, variation)) for variation in each.variations)
-                each = each._replace(variations=tuple(filter(None, lines)))
+        if each.variations:
+            lines = (tuple(_seated(record, position, seat, variation)) for variation in each.variations)
+            each = each._replace(variations=tuple(filter(None, lines)))
         moves.append(each._replace(seat=seat) if each.seat == EITHER else each)
         try:
             position = position and position._replay(each.move, moves[-1].seat)

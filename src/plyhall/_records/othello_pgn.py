@@ -33,8 +33,10 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _ONLY_OTHELLO = re.compile(
-    r"""^\[(?:Result "[0-9]*(?:[0-9]{2}-|-[0-9]{2})|GameType "s?[0-9]|Variant "(?:xot|anti|reverse)")""", re.I | re.M
+    r'^\[(?:Result "[0-9]*(?:[0-9]{2}-|-[0-9]{2})|FEN "[pP0-9/]+ |GameType "s?[0-9]|Variant "(?:xot|anti|reverse)")',
+    re.I | re.M,
 )
+_OTHELLO_OPENING = re.compile(r"^[ \t]*+1\. *(?:d3|c4|f5|e6|pass)\b", re.I | re.M)
 _WINNERS = {"1-0": 0, "0-1": 1, "1/2-1/2": None, "½-½": None}
 _REASONS = ("resigned", "timeout", "agreed", "aborted")
 _RESERVED = {"black", "white", "result", "date", "time", "fen", "setup", "gametype", "komi", "margin"}
@@ -253,4 +255,10 @@ def _write_result(record: Record, game: Othello) -> tuple[str, dict[str, str]]:
 
 def is_surely_othello(text: str) -> bool:
     """By what chess never has: a count of discs, or one of Othello's types or variants."""
-    return _ONLY_OTHELLO.search(text) is not None
+    if _ONLY_OTHELLO.search(text):
+        return True
+    # A few bare squares could be either game, but only Othello's programs name Black first.
+    opening = _OTHELLO_OPENING.search(text)
+    if not opening or not 0 <= text.find('[Black "') < text.find('[White "'):
+        return False
+    return not re.search(r"\b[KQRBN][a-h1-8]?[a-h][1-8]|O-O|x[a-h][1-8]", text[opening.end() :])

@@ -121,7 +121,7 @@ def _comment(notes: Node) -> str:
 
 
 def _noted(each: RecordedMove, notes: Node, variations: Sequence[Line] = ()) -> RecordedMove:
-    properties = tuple(pair for pair in notes if pair[0] != "C")
+    properties = tuple(sorted((pair for pair in notes if pair[0] != "C"), key=lambda pair: pair[0]))
     return RecordedMove(each.seat, each.move, None, _comment(notes), tuple(variations), properties)
 
 
@@ -227,7 +227,7 @@ class _Reader:
         first = line[0]
         if notes:
             first = _noted(first, [*notes, ("C", first.comment), *first.properties], first.variations)
-        return [(first, *line[1:])]
+        return [(first._replace(variations=()), *line[1:]), *first.variations]
 
 
 def _as_info(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:

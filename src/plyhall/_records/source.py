@@ -14,6 +14,7 @@ MAX_GAME = 4_000_000
 """The most characters in one game, or between two."""
 
 _CHUNK = 1 << 16
+_LONGEST_HEAD = 1_000_000
 _MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _UNDECODED = re.compile("[\ud800-\udfff]")
 _MIXED_WORD = re.compile("[A-Za-z][А-я][A-Za-z]|[A-Za-z]{3}[А-я]|[А-я][a-z]{3}")
@@ -35,10 +36,16 @@ class Source:
 
     def _more(self, size: int) -> str:
         try:
-            # Files that were joined end to end keep their byte order marks.
-            return self._text.read(size).replace("\ufeff", " ")
+            # Files that were joined end to end keep their byte order marks, and DOS's their end marks.
+            return self._text.read(size).replace("\ufeff", " ").replace("\x1a", " ")
         except UnicodeError:
             raise RecordError(f"the file is not text in {self._encoding}") from None
+
+    def look_further(self) -> bool:
+        """Make `head` longer, within reason. False if it stays as it is."""
+        more = self._more(_LONGEST_HEAD - len(self.head))
+        self.head += more
+        return bool(more)
 
     def pieces(self, start: re.Pattern[str]) -> Iterator[str]:
         """The text, cut before each match of `start`."""

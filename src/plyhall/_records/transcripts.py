@@ -23,12 +23,14 @@ from plyhall._records.source import MAX_GAME, Source, too_long
 _GAP = r"[\s,;/#|\"'–—-]"
 _NUMBER = r"[0-9]{1,9}[\s.)]++"
 _WORD = re.compile(rf"(pass|pa|ps|--(?!-)|[a-z][0-9](?![0-9](?![0-9]?[.)])))|{_NUMBER}|[0-9]+[,;:]|{_GAP}|\.|(.+)")
-_BEGINS = re.compile(rf"{_GAP}*+(?:[0-9]{{1,9}}[\s.),;:]++)?[a-h][1-8](?:{_GAP}*+$|{_GAP}*+(?:{_NUMBER})?[a-z][0-9])")
+_BEGINS = re.compile(rf"{_GAP}*+(?:[0-9]{{1,9}}[\s.),;:]++)?(?:([a-h][1-8])|(?:pass|pa|ps)\b)(.*)")
+_GOES_ON = re.compile(rf"{_GAP}*+(?:$|(?:{_NUMBER})?[a-z][0-9])")
 _HAS_MOVES = re.compile(rf"(?:[a-h][1-8]{_GAP}{{0,3}}){{4}}")
 _POSITION = re.compile(r"\s*+([-xo*.]{56,72})\s*+([xo*bw]?)\s*+;?(.*)")
 _SOLUTION = re.compile(r"\s*+([a-h][1-8]|pa|ps|pass|--)\s*+:\s*+([+-]?[0-9]{1,3})\s*+")
 _COUNT = re.compile(r"[\s,;]\(?([0-9]{1,2})[-:–]([0-9]{1,2})\)?$")
 _LABEL = re.compile(r"[^:]{1,200}:\s*+")
+_OPENINGS = ("d3", "c4", "f5", "e6")
 _MOST_MOVES = 200
 
 
@@ -41,14 +43,15 @@ def has_transcripts(head: str) -> bool:
             return False
         if text := _moves_in(line):
             words = _WORD.findall(text)
-            opens = next((word for word, _ in words if word), "") in ("d3", "c4", "f5", "e6")
+            opens = next((word for word, _ in words if word), "") in _OPENINGS
             return opens or not words[-1][1] or _HAS_MOVES.search(text) is not None
     return False
 
 
-def _moves_in(line: str) -> str:
+def _moves_in(line: str, in_a_game: bool = False) -> str:
     """The part of a line that should be moves, or "" for a title."""
-    if _BEGINS.match(line):
+    begins = _BEGINS.match(line)
+    if begins and (in_a_game or begins[1] in _OPENINGS or (begins[1] and _GOES_ON.match(begins[2]))):
         return line
     label = _LABEL.match(line)
     if label and _HAS_MOVES.search(line, label.end()) and not label[0].startswith("subject"):
@@ -116,8 +119,8 @@ def read_transcripts(source: Source) -> Iterator[Record | RecordError]:
     for line_number, written in enumerate(source.lines(), 1):
         line = written.strip().lower()
         position = _POSITION.match(line)
-        text = position[3] if position else _moves_in(line) or (line if game and line[:2] in PASS_WORDS[3:] else "")
-        if not position and not text.strip("- "):
+        text = position[3] if position else _moves_in(line, game is not None)
+        if not position and not text:
             skipped += len(written) + 1
             if skipped > MAX_GAME:
                 raise too_long()
