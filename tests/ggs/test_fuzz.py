@@ -33,25 +33,25 @@ def _line(rng, names, ids):
     if roll < 0.82:
         return f"tell /os {rng.choice(list(os_command))} {words}"
     if roll < 0.9:
-        return f"tell /td {rng.choice([*td_command, 'x'])} {words}"
+        return f"tell /td {rng.choice(list(td_command))} {words}"
     return f"{rng.choice([*sorted(hub_command.keys() - {'quit', 'verbose'}), 'ts', 'x', *_ODD])} {words}"
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_random_commands(own_server, seed):
+def test_random_commands(server, seed):
     rng = Random(seed)
-    peers = [enter(own_server, "open 9", "aform T", "rated +") for _ in range(3)] + [GgsPeer(own_server).log_in("gg")]
+    peers = [enter(server, "open 9", "aform T", "rated +") for _ in range(3)] + [GgsPeer(server).log_in(f"gg{seed}")]
     names, ids, updates = [peer.name for peer in peers], defaultdict(list), 0
     for _ in range(300):
         peer = rng.choice(peers)
         lines = [_line(rng, names, ids[peer]) for _ in range(10)]
         peer.send(*lines)
         text = "\n".join(peer.lines()) + "\n"
-        assert "the server failed" not in text, (lines, own_server.errors())
+        assert "the server failed" not in text, (lines, server.errors())
         assert not re.search("[\x00-\x09\x0b-\x1f]|.READY|READY.", text), lines
         bare = re.sub(r"(?m)^\n[^:\n].*\n(\|.*\n)*READY\n", "", text)
         assert bare.count("READY\n") >= len(lines), lines
         ids[peer] += re.findall(r"/os: \+ (?:match)? *(\.\d+)", text)
         updates += text.count("/os: update")
     assert updates > 5
-    assert "ERROR" not in own_server.errors()
+    assert "ERROR" not in server.errors()

@@ -1,5 +1,6 @@
 import pytest
 
+from support.command import plyhall
 from support.ggs import LOGIN_PROMPT, PASSWORD_PROMPT, GgsPeer, enter, pair, register
 from support.server import Server
 
@@ -115,6 +116,17 @@ def test_arrivals_and_departures(server):
     other.send("quit")
     other.rest()
     assert peer.drain() == [f": + {name} 1", f": - {name} 1"]
+
+
+def test_mutes_and_bans_hold(own_server):
+    peer = enter(own_server)
+    assert plyhall("admin", "mute", peer.name, "--data", own_server.folder).returncode == 0
+    assert peer.do("tell .chat hello") == [": ERR an administrator has muted you"]
+    assert plyhall("admin", "ban", peer.name, "--data", own_server.folder).returncode == 0
+    assert peer.rest() == [": ERR an administrator has banned this account."]
+    again = GgsPeer(own_server)
+    again.send(peer.name, "secret")
+    assert [again.read(), again.read()][1] == ": ERR an administrator has banned this account"
 
 
 def test_logins_and_talk_are_rationed_but_not_an_engine_s_own_channel(tmp_path):

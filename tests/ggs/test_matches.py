@@ -245,7 +245,7 @@ def test_a_stored_game_outlives_the_server_with_its_clocks_stopped(own_server):
 
 
 def test_a_stored_game_goes_on_by_other_protocols_or_lapses(own_server):
-    black, white, _ = pair(own_server, "8b 0:03//0", "rated +")
+    black, white, _ = pair(own_server, "8b 0:06//0", "rated +")
     black.os("break")
     old = pair(own_server, "8b", "rated +")
     old[0].os("break")
@@ -274,8 +274,8 @@ def test_leaving_an_unrated_game_drops_it(server):
 
 
 def test_nobody_can_freeze_a_game_against_another_protocol(server):
-    ggs, line, _ = meet(server, "8b 0:02//0", "rated +")
-    assert ggs.os("break")[0].startswith(("ERR you can adjourn only", "fatal-timeout"))
+    ggs, line, _ = meet(server, "8b 0:06//0", "rated +")
+    assert ggs.os("break")[0].startswith("ERR you can adjourn only")
     ggs.close()
     assert fields(line.expect("end"))["reason"] == "timeout"
 

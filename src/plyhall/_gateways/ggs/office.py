@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, cast
 
 from plyhall._games.othello import Othello
 from plyhall._gateways.ggs.boards import Player
+from plyhall._gateways.ggs.figures import clock_setting
 from plyhall._gateways.ggs.matches import MatchView, Notes
 from plyhall._gateways.ggs.requests import Desk
 from plyhall._hall.accounts import Account
@@ -18,7 +19,9 @@ from plyhall._hall.names import key_of
 from plyhall._hall.service import Service
 from plyhall._hall.services.adjournments import Adjournments
 from plyhall._hall.services.ratings import Ratings
+from plyhall._hall.services.tournaments import TournamentNews, Tournaments
 from plyhall._hall.table import Table, now
+from plyhall._hall.tournaments.model import LADDER
 from plyhall._hall.visitor import Visitor
 
 if TYPE_CHECKING:
@@ -45,6 +48,7 @@ class Office(Service):
         self._notes: dict[int, Notes] = {}
         self.is_stopping = False
         """The server is closing every connection, so nobody is leaving a match."""
+        hall[Tournaments].on_news.append(self._announce)
         hall.tables.on_start.append(self.opened)
         hall.tables.on_finish.append(self._closed)
 
@@ -105,7 +109,7 @@ class Office(Service):
         return not self.is_only_on_ggs(name) or len(self.playing(name)) < self.sessions[name].profile.open
 
     def in_tournament(self, table: Table) -> bool:
-        return False
+        return self.hall[Tournaments].of_match(table.id) is not None
 
     def notes(self, table: Table) -> Notes:
         return Notes() if table.match.result else self._notes.setdefault(table.id, Notes())
@@ -190,3 +194,23 @@ class Office(Service):
         names = (*table.players, *(watcher.account.name for watcher in table.watchers))
         sessions = (self.sessions[name] for name in dict.fromkeys(names) if name in self.sessions)
         return [each for each in sessions if each.account.name in table.players or table.id in each.watching]
+
+    # Tournaments
+
+    def _announce(self, news: TournamentNews) -> None:
+        """As `/td` does, on the channels `.chat` and `.tourney`."""
+        tournament, plan = news.summary, news.summary.plan
+        if tournament.private or not isinstance(plan.game, Othello):
+            return
+        name = f"tournament {tournament.id}"
+        text = {
+            "created": f"{name}: {plan.format} {plan.game.ggs_type} {clock_setting(plan.clock)}\n"
+            f"to play: tell /td join {tournament.id}\nfor tournament messages: chann + .tourney",
+            "round": "" if plan.format == LADDER else f"starting round {tournament.round} of {name}",
+            "finished": f"{name} is over.\ntell /td r {tournament.id} for final rankings",
+            "cancelled": f"{name} is cancelled",
+        }.get(news.happening)
+        channel = "chat" if news.happening == "created" else "tourney"
+        for session in self.sessions.values() if text else ():
+            if channel in session.profile.channels:
+                session.send_from(f".{channel} /td", text or "")

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from plyhall._errors import PlyhallError
-from plyhall._gateways.ggs import entrance, hub, listings, playing, seeking, settings
+from plyhall._gateways.ggs import director, entrance, hub, listings, playing, seeking, settings
 from plyhall._gateways.ggs.commands import SERVICES, Pending, Rebuff, cited, first_word
 from plyhall._gateways.ggs.matches import MatchView, own_move_first
 from plyhall._gateways.ggs.office import Office, sender_name
@@ -35,7 +35,7 @@ from plyhall._referee.events import Event, Finished, Started
 _log = logging.getLogger(__name__)
 
 _MAX_LINE = 8192
-_COMMAND_MODULES = (hub, listings, playing, seeking, settings)  # each registers its own
+_COMMAND_MODULES = (director, hub, listings, playing, seeking, settings)  # each registers its own
 
 
 class GgsSession(Adjourner):
