@@ -1,0 +1,180 @@
+"""Creating, joining, following and running tournaments."""
+
+import time
+from collections import defaultdict
+from contextlib import suppress
+from functools import cache
+from typing import Annotated, Any
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Query, Request, Response
+
+from plyhall._errors import PlyhallError, quoted
+from plyhall._games import parse_game
+from plyhall._gateways.web.frame import Member, Nav, Posted, TheHall, Viewer, page, redirect, status_of
+from plyhall._gateways.web.languages import marked
+from plyhall._hall.accounts import Account
+from plyhall._hall.errors import HallError
+from plyhall._hall.hall import Hall
+from plyhall._hall.services.tournaments import Tournaments
+from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Plan, Side, Tournament
+from plyhall._hall.tournaments.storage import MAX_ID
+from plyhall._referee import parse_clock
+
+router = APIRouter(include_in_schema=False)
+NAV = Nav(20, marked("Tournaments"), "/tournaments")
+
+_PAGE = 20
+_MOST_COLUMNS = 64
+_LADDER_GAMES = 30
+_GAMES = ("8", "s8r18", "8k", "6", "10", "kropki:39x32:russian:cross", "kropki:20:zagram", "chess", "chess:crazyhouse")
+
+
+@cache
+def _usual_games() -> dict[str, str]:
+    """Their canonical names, of those that are installed."""
+    names = {}
+    for text in _GAMES:
+        with suppress(PlyhallError):
+            names[text] = parse_game(text).name
+    return names
+
+
+def _number(form: dict[str, str], field: str) -> int | None:
+    text = form.get(field, "").strip()
+    if text and not (text.isascii() and text.isdigit() and len(text) < 12):
+        raise HallError("syntax", f"expected a whole number, not {quoted(text)}")
+    return int(text) if text else None
+
+
+@router.get("/tournaments")
+async def index(
+    request: Request, hall: TheHall, viewer: Viewer, before: Annotated[int, Query(ge=0)] = MAX_ID
+) -> Response:
+    service, name = hall[Tournaments], viewer.name if viewer else None
+    past = await service.past(name, before, _PAGE)
+    winners = {each.id: [row.name for row in service.standings(each) if row.rank == 1][:3] for each in past}
+    live = sorted(service.live(name), key=lambda each: (not each.has(name or ""), -len(each.active)))[:200]
+    response = await page(request, "tournaments.html", live=live, past=past, winners=winners, more=len(past) == _PAGE)
+    await hall.store.settled()
+    return response
+
+
+@router.get("/tournaments/new")
+async def blank_form(request: Request, viewer: Viewer) -> Response:
+    if viewer is None or viewer.is_guest:
+        return redirect("/login?next=/tournaments/new")
+    form = {"game": "8", "clock": "5m+3s", "rest": "30", "rated": "on"}
+    return await page(request, "new-tournament.html", form=form, error=None, games=_usual_games())
+
+
+@router.post("/tournaments/new")
+async def create(request: Request, hall: TheHall, member: Member, form: Posted) -> Response:
+    try:
+        format, game = form.get("format", SWISS), parse_game(form.get("other", "").strip() or form.get("game", "8"))
+        rest, minutes = _number(form, "rest"), _number(form, "minutes")
+        plan = Plan(
+            format,
+            game,
+            parse_clock(form.get("clock", game.default_clock).strip()),
+            " ".join(form.get("title", "").split()),
+            "rated" in form,
+            None if format == LADDER else _number(form, "cycles" if format == ROUND_ROBIN else "rounds"),
+            Plan.rest if rest is None else rest,
+            _number(form, "wait"),
+        )
+        starts = None if minutes is None else time.time() + 60 * minutes
+        tournament = hall[Tournaments].create(member, plan, "private" in form, starts)
+    except PlyhallError as error:
+        return await page(
+            request, "new-tournament.html", status_of(error), form=form, error=error, games=_usual_games()
+        )
+    await hall.store.settled()
+    return redirect(f"/tournaments/{tournament.id}")
+
+
+def _query(key: str) -> str:
+    return f"?{urlencode({'key': key})}" if key else ""
+
+
+def _view(hall: Hall, tournament: Tournament, viewer: Account | None, key: str, round: int | None) -> dict[str, Any]:
+    service, name = hall[Tournaments], viewer.name if viewer else ""
+    rows, games = service.standings(tournament), tournament.of_round(round or tournament.round)
+    if tournament.plan.format == LADDER:
+        games = list(tournament.pairings.values())[::-1][: max(_LADDER_GAMES, len(games))]
+    # A Swiss has a column for each round, and the others one for each opponent.
+    cells: defaultdict[tuple[str, object], list[Side]] = defaultdict(list)
+    for row in rows:
+        for side in row.sides:
+            cells[row.name, side.pairing.round if tournament.plan.format == SWISS else side.opponent].append(side)
+    return {
+        "t": tournament,
+        "rows": rows,
+        "places": {row.name: place for place, row in enumerate(rows, 1)},
+        "columns": rows[:_MOST_COLUMNS],
+        "cells": cells,
+        "games": games,
+        "round": round,
+        "mine": [each for each in tournament.undecided() if name in (each.first, each.second)],
+        "may_run": service.may_run(tournament, name),
+        "key": key,
+        "query": _query(key),
+        "is_bot": hall.accounts.is_bot,
+    }
+
+
+async def _show(
+    request: Request, hall: Hall, template: str, view: dict[str, Any], error: PlyhallError | None = None
+) -> Response:
+    response = await page(request, template, status_of(error) if error else 200, error=error, **view)
+    await hall.store.settled()
+    return response
+
+
+@router.get("/tournaments/{id:int}")
+async def show(
+    request: Request,
+    hall: TheHall,
+    viewer: Viewer,
+    id: int,
+    key: str = "",
+    round: int | None = None,
+    since: str | None = None,
+) -> Response:
+    """With `since`, a revision, only the part of the page that changes, and only if it has."""
+    tournament = await hall[Tournaments].find(id, viewer.name if viewer else None, key)
+    if since == str(tournament.revision):
+        return Response(status_code=204)
+    template = "tournament.html" if since is None else "tournament-state.html"
+    return await _show(request, hall, template, _view(hall, tournament, viewer, key, round))
+
+
+def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, str], player: Account | None) -> None:
+    service, action, me = hall[Tournaments], form.get("action", ""), viewer.name
+    if action == "join":
+        service.join(tournament, viewer)
+    elif action == "withdraw":
+        service.withdraw(tournament, me)
+    elif action in ("invite", "add", "remove") and player:
+        {"invite": service.invite, "add": service.add, "remove": service.remove}[action](tournament, me, player)
+    elif action == "correct":
+        service.correct(tournament, me, _number(form, "pairing") or 0, form.get("result", ""))
+    elif action == "replay":
+        service.replay(tournament, me, _number(form, "pairing") or 0)
+    else:
+        service.control(tournament, me, action)
+
+
+@router.post("/tournaments/{id:int}")
+async def act(request: Request, hall: TheHall, viewer: Viewer, form: Posted, id: int, key: str = "") -> Response:
+    here = f"/tournaments/{id}{_query(key)}"
+    if viewer is None:
+        return redirect(f"/login?{urlencode({'next': here})}")
+    try:
+        player = await hall.find_player(form["name"].strip()) if "name" in form else None
+        _act(hall, await hall[Tournaments].find(id, viewer.name, key), viewer, form, player)
+    except PlyhallError as error:
+        tournament = await hall[Tournaments].find(id, viewer.name, key)
+        return await _show(request, hall, "tournament.html", _view(hall, tournament, viewer, key, None), error)
+    await hall.store.settled()
+    return redirect(here)
