@@ -24,7 +24,7 @@ def test_explain():
     [
         (["explain", "8x"], "unknown letter"),
         (["play", "8", "--clock", "5+3"], "ambiguous"),
-        (["play", "8", "--save", "game.sgf"], "SGF"),
+        (["play", "kropki:9:russian", "--save", "game.ggf"], "GGF"),
         (["play", "8", "--opponent", "nobody"], "no player"),
         (["play", "8", "--server", "localhost:http"], "HOST:PORT"),
     ],

@@ -37,6 +37,7 @@ class Table:
         "_stored",
         "id",
         "match",
+        "players",
         "rated",
         "started",
     )
@@ -53,6 +54,7 @@ class Table:
     ) -> None:
         self.id = id
         self.match = match
+        self.players = match.setup.players
         self.rated = rated
         self.started = started
         self._store = store
@@ -68,20 +70,17 @@ class Table:
         self._alarm: asyncio.TimerHandle | None = None
         self._alarm_at = 0
 
-    @property
-    def players(self) -> tuple[str, ...]:
-        return self.match.setup.players
-
     def player(self, name: str) -> int:
-        if name not in self.players:
-            raise HallError("not-playing", f"you are not playing in match {self.id}")
-        return self.players.index(name)
+        try:
+            return self.players.index(name)
+        except ValueError:
+            raise HallError("not-playing", f"you are not playing in match {self.id}") from None
 
     def admit(self, visitor: Visitor) -> None:
         """Show a visitor the match so far, and from now on the rest."""
         self.answer_only(visitor)
         self._absent -= {visitor.account.name}
-        self._announce(self.match.catch_up(now()), {visitor: self._audience[visitor]})
+        self._store.after(self._deliver, self.match.catch_up(now()), {visitor: self._audience[visitor]}, self._stored)
 
     def answer_only(self, visitor: Visitor) -> None:
         """Let a visitor hear what happens from now on, without the match so far."""
@@ -108,7 +107,7 @@ class Table:
         except IllegalMove:
             limits.spend("refused-moves", self.players[player])
             raise
-        if len(match.log) >= limits["game-plies"] and not match.result:
+        if ply + 1 >= limits["game-plies"] and not match.result:
             events = match.end_if_too_long(events, limits["game-plies"], now())
         self.publish(events)
 
@@ -159,10 +158,7 @@ class Table:
                 if self._alarm:
                     self._alarm.cancel()
                 self._on_finish(self)
-        self._announce(events, self._audience)
-
-    def _announce(self, events: list[Event], audience: dict[Visitor, int | None]) -> None:
-        self._store.after(self._deliver, events, audience, self._stored)
+        self._store.after(self._deliver, events, self._audience, self._stored)
 
     def _deliver(self, events: list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
         if len(audience) > CROWD or (self._gallery and self._gallery.waiting):

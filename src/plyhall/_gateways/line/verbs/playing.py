@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from decimal import Decimal
+from functools import partial
 from typing import TYPE_CHECKING
 
 from plyhall._errors import quoted
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 # With room to spare for what `moved` and `refused` add to it.
 MAX_MOVE_BYTES = 60_000
 _BOARD = re.compile(r"([0-9]{1,18})(?:\.([01]))?")
+_USUAL_MOVE = re.compile(r"([0-9]{1,18})\.0 ([0-9]{1,9}) (\S{1,99})")
 
 
 def _read_board(word: str) -> tuple[int, int]:
@@ -55,25 +57,27 @@ def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pendin
 
 @verb("move")
 def move(session: LineSession, line: Line) -> Pending:
+    # Nearly every line is a short move in a match in progress, so that case is read in one step.
+    if (usual := _USUAL_MOVE.fullmatch(line.text)) and (table := session.hall.tables.get(int(usual[1]))):
+        return _play(session, int(usual[2]), usual[3], table, 0)
     word, number, text = line.arguments("BOARD PLY NOTATION…")
-    ply = whole_number(number, "the ply")
-    if len(text) > MAX_MOVE_BYTES // 4 and len(text.encode()) > MAX_MOVE_BYTES:
+    if len(text.encode()) > MAX_MOVE_BYTES:
         raise ProtocolError("too-long", f"a move is too long: the limit is {MAX_MOVE_BYTES} bytes")
+    return at_table(session, word, partial(_play, session, whole_number(number, "the ply"), text))
 
-    def play(table: Table, board: int) -> Pending:
-        player = table.player(session.account.name)
-        try:
-            move = parse_move(text)
-            if table.match.game.slow:
-                return _play_slowly(session, table, player, board, ply, move)
-            table.move(player, board, ply, move)
-        except NotationError:
-            session.answer(refused_line(f"{table.id}.{board}", ply, None, None))
-        except IllegalMove as error:
-            session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
-        return None
 
-    return at_table(session, word, play)
+def _play(session: LineSession, ply: int, text: str, table: Table, board: int) -> Pending:
+    player = table.player(session.account.name)
+    try:
+        move = parse_move(text)
+        if table.match.game.slow:
+            return _play_slowly(session, table, player, board, ply, move)
+        table.move(player, board, ply, move)
+    except NotationError:
+        session.answer(refused_line(f"{table.id}.{board}", ply, None, None))
+    except IllegalMove as error:
+        session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
+    return None
 
 
 async def _play_slowly(session: LineSession, table: Table, player: int, board: int, ply: int, move: Move) -> None:
