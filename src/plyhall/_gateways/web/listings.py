@@ -15,6 +15,7 @@ from plyhall._gateways.web.frame import TheHall
 from plyhall._hall import search
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
+from plyhall._hall.imports import imported_name
 from plyhall._hall.services.slow_games import SlowGames
 from plyhall._hall.table import Table
 
@@ -26,7 +27,7 @@ _Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]  # a f
 class Result(BaseModel):
     winner: str | None = Field(description="Nobody in a draw, or if the match was aborted.")
     margins: list[str] | None = Field(description="Exact decimals after komi, by seat, in games that have a count.")
-    reasons: list[str] = Field(description="For each board: played, resigned, timeout, agreed or aborted.")
+    reasons: list[str] = Field(description="For each board: played, resigned, timeout, agreed, aborted or unknown.")
 
 
 class Summary(BaseModel):
@@ -59,7 +60,7 @@ def summary_of_row(row: Row[*tuple[Any, ...]]) -> Summary:
         players=[names[player] for player in seating],
         clock=clocks[0] if clocks else None,
         rated=row.rated,
-        imported="start" not in row.setup,
+        imported="imported" in row.setup,
         started=_moment(row.started),
         ended=_moment(row.ended),
         result=Result(
@@ -98,7 +99,7 @@ async def find_summary(hall: Hall, id: int) -> Summary:
 
 async def _query(
     hall: TheHall,
-    player: Annotated[str, Query(max_length=200, description="A player's name.")] = "",
+    player: Annotated[str, Query(max_length=200, description="An account, or else a player of imported games.")] = "",
     game: Annotated[str, Query(description=f"A game's name, or a whole family: {', '.join(FAMILIES)}.")] = "",
     since: Annotated[_Day, Query(description="The first day on which a match may have ended, in UTC.")] = None,
     until: Annotated[_Day, Query(description="The last such day.")] = None,
@@ -106,11 +107,14 @@ async def _query(
     player, game = player.strip(), game.strip()
     if not player.isprintable():
         raise PlyhallError(f"{quoted(player)} is not a player's name")
-    account = player and await hall.accounts.find(player)
+    if account := player and await hall.accounts.find(player):
+        player = account.name
+    elif player:
+        player = imported_name(player.removesuffix(" (imported)"))
     family = game.lower() if game.lower() in FAMILIES else None
     first, last = (datetime.combine(day, time(), UTC).timestamp() if day else None for day in (since, until))
     return search.Query(
-        account.name if account else player or None,
+        player or None,
         None if family or not game else (await hall[SlowGames].run(parse_game, game)).name,
         family,
         first,

@@ -2,11 +2,11 @@
 
 import time
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
+from plyhall import _native
 from plyhall._games import Game, parse_game
 from plyhall._gateways.line.verbs.previews import leaves_chains_open
 from plyhall._gateways.web.frame import TheHall, Viewer, page
@@ -27,7 +27,6 @@ router = APIRouter(include_in_schema=False)
 
 _FEATURED = 8
 _ANALYSED = ("othello", "kropki")
-_HAS_ANALYSIS = (Path(__file__).parents[1] / "static" / "analysis.js").exists()
 
 
 @router.get("/matches/featured")
@@ -48,7 +47,7 @@ def _traits(game: Game) -> dict[str, Any]:
         "rules": game.has_rules,
         "counts": start._count() is not None,
         "chains": leaves_chains_open(start),
-        "analysis": "/static/analysis.js" if _HAS_ANALYSIS and game.family in _ANALYSED else None,
+        "analysis": "/static/analysis.js" if game.family in _ANALYSED and _native.find(game.family) else None,
     }
 
 

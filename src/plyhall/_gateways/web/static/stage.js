@@ -162,7 +162,7 @@ export class Stage {
       return svg("path", { class: `lead ${panel.surface.board.colour(seat)}`, d: `M0 40${points.join("")}V40z` });
     };
     const lead = leads[current.ply];
-    const caption = lead ? `${panel.names()[lead > 0 ? 0 : 1]} +${Math.abs(lead)}` : _("Level");
+    const caption = lead ? `${panel.names()[lead > 0 ? 0 : 1]} +${Math.abs(lead)}` : _("Even");
     fill(graph, [
       svg(
         "svg",

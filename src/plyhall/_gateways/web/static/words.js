@@ -57,8 +57,6 @@ export function ending({ winner, margin, reason }, names) {
     timeout: _("on time"),
     agreed: _("by agreement"),
     stopped: _("after a stop"),
-    checkmate: _("checkmate"),
-    stalemate: _("stalemate"),
   }[reason];
   return [verdict(winner === null ? "" : names[winner], margin), how ?? reason].filter(Boolean).join(" · ");
 }
