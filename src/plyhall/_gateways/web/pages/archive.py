@@ -9,6 +9,7 @@ from plyhall._gateways.web.languages import marked
 from plyhall._gateways.web.listings import FAMILIES, Search, find_page, summary_of_table
 from plyhall._gateways.web.titles import formats_of
 from plyhall._hall.search import Query
+from plyhall._records.formats import WRITERS
 
 router = APIRouter(include_in_schema=False)
 NAV = Nav(40, marked("Archive"), "/archive")
@@ -27,7 +28,7 @@ async def archive(request: Request, hall: TheHall, query: Search, after: str = "
         filters=filters,
         search=urlencode({name: value for name, value in filters.items() if value}),
         families=FAMILIES,
-        formats=formats_of(query.game or query.family or ""),
+        formats=formats_of(name) if (name := query.game or query.family) else list(WRITERS),
     )
 
 

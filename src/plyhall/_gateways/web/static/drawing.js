@@ -43,7 +43,7 @@ export function drawPiece(grid, colour, kind) {
     const paths = [svg("path", { d: body }), svg("path", { d: BASE }), svg("path", { d: detail, class: "detail" })];
     piece.append(svg("g", { class: "figure", transform: "scale(.01) translate(-50 -50)" }, ...paths));
   } else {
-    piece.append(svg("circle", { r: grid === "crossings" ? 0.29 : kind ? 0.38 : 0.41 }));
+    piece.append(svg("circle", { r: grid === "crossings" ? 0.32 : kind ? 0.38 : 0.41 }));
     if (letter && letter !== "*") piece.append(label(letter, 0, 0, 0.46));
   }
   if (kind.startsWith("+")) piece.append(badge("+", -0.3));

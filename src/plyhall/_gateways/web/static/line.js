@@ -107,6 +107,9 @@ export class Line {
       const at = word.indexOf("=");
       if (at > 0) message.fields[word.slice(0, at)] = word.slice(at + 1);
     }
+    if (verb === "server") {
+      byId("connection").textContent = words[0] === "running" ? "" : _("The server has paused. The clocks are stopped.");
+    }
     if (verb === "welcome") this.name = words[0];
     if (text === "ok option") {
       if (!this.name) return void this.#enterAsGuest();

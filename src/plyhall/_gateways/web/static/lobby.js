@@ -38,7 +38,7 @@ class Tile {
     if (!this.element.children.length) {
       const names = html("strong", {}, ...board.players.flatMap((name, i) => [i > 0 && " – ", html("bdi", {}, name)]));
       const notes = html("small", {}, titleOf(board.game), ` · ${clockName(board.clock)}`);
-      this.element.append(html("span", { class: "picture" }, this.#board.element, this.#badge), names, notes);
+      this.element.append(html("span", { class: "picture" }, this.#board.element), names, notes, this.#badge);
     }
     this.#badge.hidden = !this.isDue;
     this.#board.seats = (await describe(board.game)).seats ?? ["White", "Black"];

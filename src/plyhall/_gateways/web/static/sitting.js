@@ -17,7 +17,7 @@ import { refusal } from "./words.js";
 
 const FORCED_PASS_MS = 700;
 const TICK_MS = 100;
-const ASK_RUNNING_MS = 3000;
+const ASK_RUNNING_MS = 2000;
 
 export class Sitting {
   /** @type {WeakMap<import("./tree.js").Step, import("./panel.js").Input>} the input for a position */
@@ -28,10 +28,9 @@ export class Sitting {
   #previews = new Map();
   /** @type {Set<string>} */
   #declined = new Set();
-  /** @type {number | undefined} since when the server has held the clocks */
-  #pausedAt;
-  #heardAt = 0;
-  #askedAt = 0;
+  #isPaused = false;
+  /** The server has said once that the clocks stand still, and nothing has happened since. */
+  #seemsPaused = false;
   #watchedAt = 0;
   #title = document.title;
   /** Called after each redrawing. */
@@ -50,7 +49,7 @@ export class Sitting {
     this.redraw = batched(() => this.draw());
     line.on(MATCH_VERBS, (message) => {
       if (!line.ready || message.words[0].split(".")[0] !== about.id) return;
-      this.#heardAt = performance.now();
+      this.#seemsPaused = false;
       this.match.hear(message);
       if (["moved", "start", "end"].includes(message.verb)) this.#sent.delete(this.match.boards[+message.words[0].split(".")[1]]);
       this.redraw();
@@ -90,15 +89,16 @@ export class Sitting {
   }
 
   #askWhetherRunning() {
-    this.#askedAt = performance.now();
     if (!this.match.result && !document.hidden) this.line.send(`running ${this.about.id}`);
   }
 
   /** @param {boolean} isRunning */
   #learnRunning(isRunning) {
-    // Between a move and the next clock's start, nothing runs either.
-    if (isRunning === (this.#pausedAt === undefined) || (!isRunning && this.#heardAt > this.#askedAt)) return;
-    this.#pausedAt = isRunning ? undefined : performance.now();
+    // While a move is being judged or stored nothing runs either, so one such answer proves little.
+    const isSure = isRunning || this.#seemsPaused;
+    this.#seemsPaused = !isRunning;
+    if (isRunning !== this.#isPaused || !isSure) return;
+    this.#isPaused = !isRunning;
     if (!this.match.result) this.#watch();
   }
 
@@ -106,7 +106,7 @@ export class Sitting {
     const now = performance.now();
     for (const [number, board] of this.match.boards.entries()) {
       for (const [seat, reading] of board.clocks.entries()) {
-        const isRunning = this.#pausedAt === undefined && this.match.isThinking(board, seat, this.line.name);
+        const isRunning = !this.#isPaused && this.match.isThinking(board, seat, this.line.name);
         const left = reading - (isRunning ? now - board.readAt : 0);
         // Unless the flag has fallen, an extension has begun, and only the server knows how long it is.
         if (isRunning && left < -300 && !board.isBidding && now - this.#watchedAt > ASK_RUNNING_MS) this.#watch();
@@ -170,7 +170,7 @@ export class Sitting {
   #status(board) {
     if (board.outcome) return "";
     if (this.stage.cursor) return _("You are looking at an earlier position.");
-    if (this.#pausedAt !== undefined) return _("The clocks are stopped for now.");
+    if (this.#isPaused) return _("The clocks are stopped for now.");
     if (board.isHeld) return _("Your bid is sealed. Waiting for the other one.");
     if (board.isBidding) return _("The players are bidding for the colours.");
     if (this.match.isWaiting(board)) return _("Your move stays hidden until the other board has moved.");
@@ -189,6 +189,8 @@ export class Sitting {
       if (!this.#inputs.has(head) && board.isDue && head.whole) {
         panel.show(board, head);
         this.#inputs.set(head, this.#inputFor(number, head.whole));
+        // On a phone the two boards do not both fit.
+        if (about.synchro && !document.activeElement?.matches("input")) panel.element.scrollIntoView({ block: "nearest" });
       }
       const canMove = board.isDue && line.ready && !stage.cursor && !this.#sent.has(board) && !match.out.has(line.name);
       panel.input = canMove ? this.#inputs.get(head) : undefined;

@@ -153,7 +153,7 @@ export class Stage {
     graph.hidden = line.length < 3 || !line.every((step) => step.scores?.length === 2);
     if (graph.hidden) return;
     const leads = line.map(({ scores = [] }) => scores[0] - scores[1]);
-    const reach = Math.max(4, ...leads.map(Math.abs));
+    const reach = Math.max(8, ...leads.map(Math.abs));
     const x = (/** @type {number} */ ply) => (300 * ply) / (line.length - 1);
     const y = (/** @type {number} */ lead) => 40 - (36 * lead) / reach;
     const panel = this.panels[this.active];
