@@ -5,6 +5,7 @@ import httpx
 import pytest
 
 from plyhall import _native, parse_game
+from plyhall._engines.workers import Workers
 from plyhall._gateways.web.app import create_app
 from plyhall._hall.hall import open_hall
 from plyhall._hall.services import analysis
@@ -13,7 +14,9 @@ from support.needs import missing
 
 
 @pytest.fixture
-async def hall(tmp_path):
+async def hall(tmp_path, monkeypatch):
+    # In the background, it would starve on a busy test machine.
+    monkeypatch.setattr(analysis, "Workers", lambda count, in_background: Workers(count))
     _native.find("othello") or missing("the native othello kernel")
     async with open_hall(tmp_path, Random(1)) as hall:
         for name in ("ann", "bob"):

@@ -26,7 +26,7 @@ def _prepare_worker(in_background: bool) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    for _ in range(4 if in_background else 1):  # each call goes a step lower
+    for _ in range(3 if in_background else 1):  # each call goes a step lower
         _platform.yield_priority()
     threading.Thread(target=follow_parent, daemon=True).start()
 
@@ -35,7 +35,7 @@ class Workers:
     """They end with this process, however it ends."""
 
     def __init__(self, count: int, in_background: bool = False) -> None:
-        """Workers in the background get only the processor time that nothing else wants."""
+        """Workers in the background get little more than the processor time that nothing else wants."""
         self.count = count
         self._in_background = in_background
         self.jobs = 0  # running or waiting
