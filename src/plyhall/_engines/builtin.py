@@ -103,7 +103,7 @@ def play_basic(
 
 class Level(NamedTuple):
     depth: int | None = None
-    noise: float = 0.0  # in discs, dots or pawns: how far the player misjudges each move
+    noise: float = 0.0  # in Othello's discs: how far the player misjudges each move
 
 
 LEVELS = {1: Level(1, 8.0), 2: Level(2, 4.0), 3: Level(3, 2.0), 4: Level(5, 0.7), 5: Level(8, 0.2)}

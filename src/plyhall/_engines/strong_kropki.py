@@ -12,6 +12,9 @@ from plyhall._games.kropki.kernel import native_board
 from plyhall._games.kropki.paper import Chain
 from plyhall._notation import PASS, Move
 
+# Noise is given in Othello's discs. Kropki's moves differ by less, and there are far more to choose the worst from.
+_DISCS_A_DOT = 8
+
 
 def think(
     position: KropkiPosition,
@@ -31,7 +34,8 @@ def think(
     board = native_board(position)
     ending = _best_ending(position)
     left = max(seconds - (time.monotonic() - began), 0)
-    point, score, _ = board.search(left, rng.getrandbits(64), min(16 << depth, kernel.MAX_PLAYOUTS), depth, noise)
+    playouts = min(16 << depth, kernel.MAX_PLAYOUTS)
+    point, score, _ = board.search(left, rng.getrandbits(64), playouts, depth, noise / _DISCS_A_DOT)
     if ending and ending[1] > 0:
         # A sure win now, though the position may be worth more.
         return Thought(ending[0], max(ending[1], score))

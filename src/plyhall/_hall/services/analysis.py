@@ -44,8 +44,8 @@ class Played(NamedTuple):
 
 @dataclass
 class Analysis:
-    players: tuple[str, ...]
     address: str  # of whoever asked
+    players: tuple[str, ...] = ()  # by seat
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     moves: list[Played] = field(default_factory=list)
     judged: list[Judgement] = field(default_factory=list)
@@ -56,12 +56,13 @@ def _fingerprint(position: Position) -> bytes:
     return hashlib.sha256(str(position).encode()).digest()[:8]
 
 
-def _open(stored: archive.StoredMatch, board: int) -> tuple[Analyst, list[Played], frozenset[bytes]]:
+def _open(stored: archive.StoredMatch, board: int) -> tuple[Analyst, tuple[str, ...], list[Played], frozenset[bytes]]:
     record = stored.records()[board]
     effort = Effort(min(_SECONDS_A_SEARCH, _SECONDS_A_GAME / (2 * len(record.moves) + 1)))
     # Every game begins at the usual start, so that one gives nothing away.
     positions = frozenset(map(_fingerprint, record.positions())) - {_fingerprint(record.game.start(Random(0)))}
-    return Analyst(record, effort), [Played(each.seat, str(each.move)) for each in record.moves], positions
+    moves = [Played(each.seat, str(each.move)) for each in record.moves]
+    return Analyst(record, effort), record.players, moves, positions
 
 
 def _judge(analyst: Analyst, played: Played) -> tuple[Analyst, Judgement]:
@@ -114,10 +115,10 @@ class Analyses(Service):
         if (known := self._known.get((id, board))) and known.state != "failed":
             return
         if len(self._pending) >= MAX_WAITING:
-            raise HallError("too-many", "too many games are waiting for analysis; try again in a minute")
+            raise HallError("limit", "too many games are waiting for analysis; try again in a minute")
         if self.hall.limits.rationed and sum(a.address == address for a in self._pending.values()) >= MAX_PER_ADDRESS:
-            raise HallError("too-many", f"the limit is {MAX_PER_ADDRESS} analyses at once from one address")
-        analysis = self._known[id, board] = Analysis(tuple(stored.setup["players"]), address)
+            raise HallError("limit", f"the limit is {MAX_PER_ADDRESS} analyses at once from one address")
+        analysis = self._known[id, board] = Analysis(address)
         if len(self._known) > _REMEMBERED:
             del self._known[next(key for key, each in self._known.items() if each.state in ("done", "failed"))]
         task = asyncio.create_task(self._run(analysis, stored, board))
@@ -128,7 +129,7 @@ class Analyses(Service):
         async with self._one_at_a_time:
             workers = self._workers = self._workers or Workers(1, in_background=True)
             try:
-                analyst, analysis.moves, analysis.positions = await workers.run(_open, stored, board)
+                analyst, analysis.players, analysis.moves, analysis.positions = await workers.run(_open, stored, board)
                 analysis.state = "running"
                 for played in analysis.moves:
                     analyst, judgement = await workers.run(_judge, analyst, played)

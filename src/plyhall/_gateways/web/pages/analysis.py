@@ -16,7 +16,7 @@ router = APIRouter()
 
 
 def _nothing(state: str) -> dict[str, Any]:
-    return {"state": state, "total": 0, "start": None, "moves": []}
+    return {"state": state, "players": [], "total": 0, "start": None, "moves": []}
 
 
 def _described(analysis: Analysis | None) -> dict[str, Any]:
@@ -27,7 +27,13 @@ def _described(analysis: Analysis | None) -> dict[str, Any]:
         for (seat, move), each in zip(analysis.moves, analysis.judged, strict=False)
     ]
     start = analysis.judged[0].before if analysis.judged else None
-    return {"state": analysis.state, "total": len(analysis.moves), "start": start, "moves": moves}
+    return {
+        "state": analysis.state,
+        "players": analysis.players,
+        "total": len(analysis.moves),
+        "start": start,
+        "moves": moves,
+    }
 
 
 @contextmanager

@@ -2,9 +2,10 @@
 
 import { fill, html, svg } from "./dom.js";
 import { _, language } from "./i18n.js";
+import { moveLabel } from "./words.js";
 
 /** @typedef {{seat: number, move: string, score: number, loss: number | null, better: string | null}} Judged */
-/** @typedef {{state: string, total: number, start: number | null, moves: Judged[]}} Analysis */
+/** @typedef {{state: string, players: string[], total: number, start: number | null, moves: Judged[]}} Analysis */
 /** @typedef {(ply: number) => void} GoTo shows the position after so many moves */
 
 const POLL_MS = 700;
@@ -31,7 +32,7 @@ function mistakes(moves) {
  * @param {Analysis} analysis
  * @param {GoTo} goTo
  */
-function graph({ start, moves, total }, goTo) {
+function graph({ players, start, moves, total }, goTo) {
   const scores = [start ?? 0, ...moves.map((move) => move.score)];
   const reach = Math.ceil(Math.max(4, ...scores.map(Math.abs)));
   const x = (/** @type {number} */ ply) => MARGIN + ((WIDTH - 2 * MARGIN) * ply) / total;
@@ -45,7 +46,7 @@ function graph({ start, moves, total }, goTo) {
     return svg("svg", frame, svg("polygon", { class: `seat-${seat}`, points: area }));
   };
   const cursor = svg("line", { class: "cursor", y2: HEIGHT, visibility: "hidden" });
-  const reading = svg("text", { x: WIDTH - MARGIN, y: 16, "text-anchor": "end" });
+  const reading = svg("text", { x: WIDTH - MARGIN, y: HEIGHT - 7, "text-anchor": "end" });
   const plyAt = (/** @type {MouseEvent} */ event) => {
     const box = picture.getBoundingClientRect();
     const share = (((event.clientX - box.left) / box.width) * WIDTH - MARGIN) / (WIDTH - 2 * MARGIN);
@@ -55,8 +56,9 @@ function graph({ start, moves, total }, goTo) {
     const ply = plyAt(event);
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, String(x(ply)));
     cursor.removeAttribute("visibility");
-    fill(reading, [`${ply ? `${ply}. ${short(moves[ply - 1].move)}: ` : ""}${signed.format(scores[ply])}`]);
+    fill(reading, [`${ply ? `${ply}. ${moveLabel(moves[ply - 1].move)}: ` : ""}${signed.format(scores[ply])}`]);
   };
+  /** @type {SVGSVGElement} */
   const picture = svg(
     "svg",
     {
@@ -74,33 +76,19 @@ function graph({ start, moves, total }, goTo) {
     ...mistakes(moves).map(({ ply, seat, score }) =>
       svg("circle", { class: `seat-${seat}`, cx: x(ply + 1), cy: y(score), r: 3.5 }),
     ),
-    svg("text", { x: MARGIN, y: 16 }, `${seatName(0)} +${reach}`),
-    svg("text", { x: MARGIN, y: HEIGHT - 7 }, `${seatName(1)} +${reach}`),
+    svg("text", { x: MARGIN, y: 16 }, `${players[0]} +${reach}`),
+    svg("text", { x: MARGIN, y: HEIGHT - 7 }, `${players[1]} +${reach}`),
     cursor,
     reading,
   );
   return picture;
 }
 
-/** @param {number} seat */
-function seatName(seat) {
-  return seat ? _("White") : _("Black");
-}
-
 /**
- * A move without its chains and messages.
- * @param {string} move
- */
-function short(move) {
-  if (move.startsWith("()")) return move.includes("'Stop'") ? _("Stop") : _("Pass");
-  return move.split(/[&']/)[0];
-}
-
-/**
- * @param {Judged[]} moves
+ * @param {Analysis} analysis
  * @param {GoTo} goTo
  */
-function table(moves, goTo) {
+function table({ players, moves }, goTo) {
   const rows = mistakes(moves).map(({ ply, seat, move, loss, better }) =>
     html(
       "tr",
@@ -108,11 +96,11 @@ function table(moves, goTo) {
       html(
         "td",
         {},
-        html("button", { type: "button", class: "link", onclick: () => goTo(ply + 1) }, `${ply + 1}. ${short(move)}`),
+        html("button", { type: "button", class: "link", onclick: () => goTo(ply + 1) }, `${ply + 1}. ${moveLabel(move)}`),
       ),
-      html("td", { class: `seat-${seat}` }, seatName(seat)),
+      html("td", { class: `seat-${seat}` }, html("bdi", {}, players[seat])),
       html("td", {}, plain.format(loss)),
-      html("td", { title: better }, short(better ?? "")),
+      html("td", { title: better }, moveLabel(better ?? "")),
     ),
   );
   if (!rows.length) return html("p", { class: "muted" }, _("The engine found no mistake."));
@@ -156,7 +144,7 @@ export function mount(element, { match, board = 0, goTo }) {
       fill(status, [state === "failed" && excuse(0)]);
       return;
     }
-    fill(body, [moves.length > 0 && graph(analysis, goTo), state === "done" && table(moves, goTo)]);
+    fill(body, [moves.length > 0 && graph(analysis, goTo), state === "done" && table(analysis, goTo)]);
     fill(status, [
       state === "waiting" && _("Waiting for the engine…"),
       state === "running" && _("Analysing: %(done)s of %(total)s", { done: moves.length, total }),
