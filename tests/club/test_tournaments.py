@@ -3,59 +3,7 @@
 import pytest
 
 from support.server import fields
-
-
-def create(organiser, text, players=()):
-    id = organiser.ask(f"tournament new {text}", "tournament").split()[1]
-    organiser.expect("ok tournament")
-    for player in players:
-        player.ask(f"join {id}", "ok join")
-    return id
-
-
-def listing(peer, line, word):
-    peer.drain()
-    peer.send(line)
-    lines = list(iter(peer.read, f"ok {line.split()[0]}"))
-    return [each for each in lines if each.startswith(word + " ")]
-
-
-def standings(peer, id):
-    return {line.split()[2]: fields(line) for line in listing(peer, f"standings {id}", "standing")}
-
-
-def pairings(peer, id):
-    return {int(line.split()[2]): fields(line) for line in listing(peer, f"pairings {id}", "pairing")}
-
-
-def order(peer, text):
-    peer.drain()
-    peer.send(f"tournament {text}")
-    summary = peer.expect("tournament")
-    peer.expect("ok tournament")
-    return fields(summary)
-
-
-def refusal(peer, line):
-    return peer.ask(line, "error").split()[1]
-
-
-def next_round(organiser, id):
-    organiser.send(f"tournament start {id}")
-    number = fields(organiser.expect(f"news {id} round"))["round"]
-    return {n: each for n, each in pairings(organiser, id).items() if each["round"] == number}
-
-
-def decide(games, players):
-    """Whoever comes earlier in `players` wins."""
-    for game in games.values():
-        if "result" not in game:
-            loser = [each for each in players if each.name in game["players"].split(",")][-1]
-            loser.ask(f"resign {game['match']}", f"result {game['match']} ")
-
-
-def points(peer, id):
-    return {name: float(row["points"]) for name, row in standings(peer, id).items()}
+from support.tournaments import create, decide, listing, next_round, order, pairings, points, refusal, standings
 
 
 def test_a_double_round_robin_with_a_late_entry(server):
@@ -172,6 +120,14 @@ def test_a_private_tournament_is_for_the_invited_and_those_with_the_key(server):
     decide(next_round(boss, id), [invited, keyed])
     for peer, sees in ((boss, True), (keyed, True), (stranger, False)):
         assert (id in [line.split()[1] for line in listing(peer, "tournaments", "tournament")]) == sees
+
+
+def test_an_organiser_cannot_escape_a_rated_loss(server):
+    boss, other = server.enter(), server.enter()
+    id = create(boss, "swiss 8 rated=1", [boss, other])
+    next_round(boss, id)
+    for command in (f"cancel {id}", f"finish {id}", f"replay {id} 1", f"correct {id} 1 draw"):
+        assert refusal(boss, f"tournament {command}") == "not-now"
 
 
 def test_closing_and_removing(server):

@@ -13,7 +13,7 @@ from plyhall._hall.passwords import check_password
 MAX_PUPILS = 1000
 
 _HEADINGS = {
-    "login": "login|logins|username|usernames|user|account|nick|nickname|nazwaużytkownika|логин|ник|имяпользователя",
+    "login": "login|logins|username|usernames|user|account|nickname|nazwaużytkownika|логин|имяпользователя",
     "given": "name|names|firstname|givenname|forename|imię|imie|имя",
     "family": "surname|lastname|familyname|nazwisko|фамилия",
     "whole": "fullname|pupils?|students?|players?|(?:pupil|student|player)s?name|uczeń|uczniowie|imięinazwisko"
@@ -63,13 +63,15 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
         return columns, [(number, cells) for number, cells in rows if _columns(cells) != columns]
     rows = _rows(text, max("\t;,", key=text.count))
     for number, cells in rows:
-        cells[:] = [cell for cell in cells if cell and not (len(cells) > 1 and cell.rstrip(".").isdigit())]
+        cells[:] = filter(None, cells)
+        if len(cells) > 1 and cells[0].rstrip(".").isdigit():  # the register's numbering
+            del cells[0]
         if len(cells) > 1:
             raise PlyhallError(
                 f"line {number} has several columns: add a first line that names them, such as "
                 "'login,password' or 'first name,surname'"
             )
-    return {"whole": 0}, [(number, cells) for number, cells in rows if cells]
+    return {"whole": 0}, [(number, cells) for number, cells in rows]
 
 
 def _pupil(columns: dict[str, int], cells: list[str]) -> Pupil:

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from plyhall._cli.store_options import Data, Db
-from plyhall._errors import PlyhallError, quoted
+from plyhall._errors import PlyhallError
 
 command = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 
@@ -88,7 +88,7 @@ def add_class(
     """Create the accounts of a list, all or none, and print their names and passwords as CSV."""
     import csv
 
-    from plyhall._decoding import decode
+    from plyhall._decoding import check_encoding, decode
     from plyhall._hall.class_list import read_class_list
     from plyhall._hall.passwords import hashed, new_password
 
@@ -97,10 +97,9 @@ def add_class(
         raise PlyhallError("this is a workbook or a document: save the list as CSV")
     if len(content) > _MAX_LIST_BYTES:
         raise PlyhallError(f"the list is too long: the limit is {_MAX_LIST_BYTES} bytes")
-    try:
-        pupils = read_class_list(content.decode(encoding).removeprefix("\ufeff") if encoding else decode(content))
-    except (LookupError, UnicodeError):
-        raise PlyhallError(f"the list cannot be read as {quoted(encoding or '')}") from None
+    # A byte that does not fit becomes a character that no name may have.
+    text = content.decode(check_encoding(encoding), "replace") if encoding else decode(content)
+    pupils = read_class_list(text.removeprefix("\ufeff"))
     if dry_run:
         print(*(pupil.name for pupil in pupils), sep="\n")
         return

@@ -249,6 +249,7 @@ class Tournaments(Service):
         if action in ("pause", "resume"):
             director.pause(action == "pause")
         elif action in ("finish", "cancel"):
+            self._check_not_own(tournament, by, tournament.undecided())
             director.end("finished" if action == "finish" and tournament.round else "cancelled")
         elif action in ("open", "close"):
             tournament.closed = action == "close"
@@ -300,7 +301,14 @@ class Tournaments(Service):
         pairing = tournament.pairings.get(number)
         if not pairing or not pairing.second:
             raise HallError("no-such-pairing", f"tournament {tournament.id} has no game {number} that can be changed")
+        self._check_not_own(tournament, by, [pairing])
         return director, pairing
+
+    def _check_not_own(self, tournament: Tournament, by: str, pairings: list[Pairing]) -> None:
+        """Or an organiser could escape every rated loss."""
+        playing = {table.id for table in self.hall.tables.of(by)}
+        if tournament.plan.rated and any(pairing.match in playing for pairing in pairings):
+            raise _not_now("you cannot call off a rated game of your own: finish it first")
 
     def correct(self, tournament: Tournament, by: str, number: int, result: str) -> None:
         """Set a pairing's result in the standings. The match's own result and the ratings stay as they were played."""

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Literal
 
 from plyhall._hall.services.ratings import Ratings
 from plyhall._hall.table import Table, now
+from plyhall._hall.tables import GRACE_SECONDS
 from plyhall._hall.tournaments import rounds, storage
 from plyhall._hall.tournaments.model import LADDER, LADDER_MEMORY, ROUND_ROBIN, Entrant, Pairing, Tournament
 from plyhall._referee import Setup
@@ -49,9 +50,14 @@ class Director:
         self._waits: dict[Pairing, _Wait] = {}
         self._alarm: asyncio.TimerHandle | None = None
         self._pairing: asyncio.Task[None] | None = None
+        self._lenient_until = 0.0
 
     def restore(self) -> None:
-        """After a restart, a player who had not yet moved is waited for afresh."""
+        """After a restart, a player who had not yet moved is waited for afresh, and all get time to come back."""
+        tournament = self.tournament
+        self._lenient_until = time.time() + GRACE_SECONDS
+        if tournament.due and tournament.plan.format != LADDER and tournament.plan.patience < GRACE_SECONDS:
+            tournament.due = max(tournament.due, self._lenient_until)
         for pairing, table in self._tables():
             moved = {ply.player for board in table.match.boards for ply in board.plies} | table.match.bids.keys()
             self._hold(pairing, table, (name for player, name in enumerate(table.players) if player not in moved))
@@ -121,7 +127,7 @@ class Director:
             return
         # Anything may have happened since this task was made, and may while it waits.
         revision = tournament.revision
-        is_due = not (tournament.is_over or tournament.paused or tournament.undecided())
+        is_due = tournament.due is not None and tournament.due <= time.time() and not tournament.paused
         try:
             pairs = await rounds.next_round(self.hall, tournament) if is_due and rounds.has_more(tournament) else None
         except Exception:
@@ -190,7 +196,8 @@ class Director:
         if wait.alarm:
             wait.alarm.cancel()
         if not tournament.paused:
-            wait.alarm = asyncio.get_running_loop().call_later(tournament.plan.patience, self._give_up, pairing)
+            seconds = max(tournament.plan.patience, self._lenient_until - time.time())
+            wait.alarm = asyncio.get_running_loop().call_later(seconds, self._give_up, pairing)
 
     def _end_wait(self, pairing: Pairing) -> None:
         if (wait := self._waits.pop(pairing, None)) and wait.alarm:
