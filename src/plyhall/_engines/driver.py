@@ -48,6 +48,8 @@ class Driver(ABC):
     tidy: ClassVar[bool] = False
     """Its engines write no files, and so run in the user's folder."""
 
+    needs: ClassVar[tuple[str, ...]] = ()
+    """Files that come with the program, and that it looks for in its working folder."""
     sets_depth: ClassVar[bool] = True
     """The protocol can limit the depth of search."""
 

@@ -74,7 +74,8 @@ class Engine:
             return
         if self._killed:
             raise Fault("exit", "was stopped")
-        process = Process(self.spec, self._kind.command(self.spec), self._kind.tidy, self._transcript)
+        kind = self._kind
+        process = Process(self.spec, kind.command(self.spec), kind.tidy, self._transcript, kind.needs)
         self._driver = self._kind(process, self.spec)
         if self._killed:
             process.kill()

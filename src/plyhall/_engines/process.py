@@ -20,6 +20,7 @@ from plyhall._platform import Child
 FLOOD_BYTES = 4 << 20
 FLOOD_BYTES_PER_SECOND = 256 << 10
 _LAST_LINES = 10
+_LONGEST_SCRAP = 4096
 
 
 class Transcript:
@@ -64,21 +65,25 @@ def command_of(spec: EngineSpec, command: Sequence[str]) -> list[str]:
 class Process:
     """Drivers use `send`, `go` and `read`. The host sets the deadlines."""
 
-    def __init__(self, spec: EngineSpec, command: Sequence[str], tidy: bool, transcript: Transcript) -> None:
-        """A `tidy` engine leaves no files about, and so needs no scratch folder."""
+    def __init__(
+        self, spec: EngineSpec, command: Sequence[str], tidy: bool, transcript: Transcript, needs: Sequence[str] = ()
+    ) -> None:
+        """A `tidy` engine has no scratch folder. Another's has links to what it `needs` from beside its program."""
         self.allowance = 0.0  # seconds that the next `go` may take
         self.went = False  # set by `go`
         self._transcript = transcript
         self._recent: deque[tuple[bytes, bytes]] = deque(maxlen=2 * _LAST_LINES)
         self._lines: deque[str] = deque()
         self._partial = bytearray()
+        self._scrap = b""
         self._scratch = None
         self._asked = self._answered = self._deadline = 0.0
         self._heard = 0
         try:
             if spec.private_dir or not (spec.dir or tidy):
                 self._scratch = tempfile.mkdtemp(prefix="plyhall-engine-")
-                for entry in Path(spec.dir).iterdir() if spec.dir else ():
+                beside = Path(command_of(spec, command)[0]).absolute().parent
+                for entry in Path(spec.dir).iterdir() if spec.dir else (beside / name for name in needs):
                     Path(self._scratch, entry.name).symlink_to(entry)
             words = (command_of(spec, spec.wrapper) if spec.wrapper else []) + command_of(spec, command)
             self._child = Child(words, self._scratch or spec.dir or spec.home, spec.env, spec.memory)
@@ -140,8 +145,7 @@ class Process:
         output, errors = self._child.read(max(seconds, 0))
         now = monotonic()
         if errors:
-            self._heard += len(errors)
-            self._note(b"! ", errors)
+            self._take_errors(errors)
         if output:
             self._answered = now
             self._heard += len(output)
@@ -154,7 +158,9 @@ class Process:
                 self._lines.extend(ended.decode(errors="replace").split("\n"))
             self._partial += rest
         elif output is None:
-            raise Fault("exit", self._child.how_it_ended())
+            how = self._child.how_it_ended()
+            self._take_errors(self._child.read(0)[1])
+            raise Fault("exit", how)
         # What had arrived by the deadline is still read, in case the delay was the host's.
         late = seconds <= 0 and (not output or now > self._deadline + 0.25)
         if self._heard > (FLOOD_BYTES // 4 if late else FLOOD_BYTES + FLOOD_BYTES_PER_SECOND * (now - self._asked)):
@@ -164,13 +170,22 @@ class Process:
         if len(self._partial) > FLOOD_BYTES:
             raise Fault("flood", f"wrote a line of more than {FLOOD_BYTES >> 20} MB")
 
+    def _take_errors(self, data: bytes) -> None:
+        """Standard error is unbuffered, so it comes in scraps."""
+        self._heard += len(data)
+        ended, _, self._scrap = (self._scrap + data).rpartition(b"\n")
+        if len(self._scrap) > _LONGEST_SCRAP:
+            ended, self._scrap = b"\n".join(filter(None, (ended, self._scrap))), b""
+        if ended:
+            self._note(b"! ", ended)
+
     def _note(self, mark: bytes, data: bytes) -> None:
         self._recent.append((mark, data))
         self._transcript.add(mark, data)
 
     def last_lines(self) -> list[str]:
         """The end of the dialogue, fit for a terminal."""
-        chunks = [*self._recent, (b"< ", bytes(self._partial[:200]))] if self._partial else list(self._recent)
+        chunks = [*self._recent, (b"! ", self._scrap), (b"< ", bytes(self._partial[:200]))]
         lines = _marked(chunks).decode(errors="replace").split("\n")
         lines = [line[:200].rstrip() for line in lines if line[2:].strip()][-_LAST_LINES:]
         return ["".join(each if each.isprintable() else " " for each in line) for line in lines]

@@ -20,6 +20,7 @@ _NODE = re.compile(r";[BW]\[([A-Za-z]{2})((?:\.[A-Za-z]+)*)\]")
 
 class KroplaDriver(Driver):
     farewell = "END"
+    needs = ("patterns.bin",)
 
     @classmethod
     def command(cls, spec: EngineSpec) -> Sequence[str]:
