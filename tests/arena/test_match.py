@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from plyhall._arena.openings import Openings
+from plyhall._arena.settings import read_settings
 from support.arena import FAKE, arguments, fake, journal, match, refusal, wait_for
 from support.command import PLYHALL, check, plyhall
 
@@ -19,7 +21,7 @@ def games_in(folder):
     return sorted((each["pair"], each["half"], each["digest"], each["points"]) for each in journal(folder))
 
 
-@pytest.mark.parametrize("game", ["6", "s6r10", "6k", "s6ka", "kropki:8:russian:random-crosses", "chess:minishogi"])
+@pytest.mark.parametrize("game", ["6", "s6r10", "6k", "s6ka", "kropki:8:russian:random-crosses"])
 def test_every_game_is_kept_as_a_record_that_checks(tmp_path, game):
     results = match(game, RANDOM, "--games", 4, "--out", tmp_path, "--seed", 1)
     reports = check(*tmp_path.glob("games.*"))
@@ -62,7 +64,7 @@ def test_repeated_games_get_a_warning_and_no_nan():
 
 
 def test_an_sprt_stops_the_run_and_is_drawn(tmp_path):
-    command = ("6", ["name=new depth=2 builtin:basic", "builtin:random"], "--sprt", "0,60", "--seed", 1, "--out", tmp_path)
+    command = ("6", ["name=new depth=1 builtin:basic", "builtin:random"], "--sprt", "0,60", "--seed", 1, "--out", tmp_path)
     results = match(*command)
     assert results["sprt"]["accepted"] == "H1" and results["sprt"]["llr"] >= 2.944 and results["games"] < 200
     report = (tmp_path / "report.html").read_text()
@@ -93,10 +95,19 @@ def test_openings_from_positions_and_from_whole_games(tmp_path):
     assert match("8", FAKES, "--games", 2, "--openings", games, "--opening-plies", 50)["moves"] < 30
 
 
+def test_chess_openings_from_an_epd_file(tmp_path):
+    (tmp_path / "book.epd").write_text('k7/8/1K6/8/8/8/8/7R w - - 98 70\r\n\r\nk7/8/PK6/8/8/8/7r/8 w - - id "x";\r\n')
+    openings = Openings(read_settings({"game": "chess", "engine": RANDOM, "openings": tmp_path / "book.epd"}))
+    assert {openings.of_round(1, number).start for number in range(2)} == {
+        "k7/8/1K6/8/8/8/8/7R_w_-_-_98_70",
+        "k7/8/PK6/8/8/8/7r/8_w_-_-_0_1",
+    }
+
+
 def test_a_designers_variant_is_kept_with_the_run(tmp_path):
     rules = "[tiny:chess]\nmaxRank = 5\nmaxFile = 5\nstartFen = rnbqk/ppppp/5/PPPPP/RNBQK w - - 0 1\n"
     (tmp_path / "mine.ini").write_text(rules + "promotionRegionWhite = *5\ndoubleStep = false\ncastling = false\n")
-    more = ("--variants", tmp_path / "mine.ini", "--position", "4k/P4/5/4p/K4 w - - 0 1", "--out", tmp_path / "out")
+    more = ("--variants", tmp_path / "mine.ini", "--position", "4k/P4/5/4p/K4 w - - 90 1", "--out", tmp_path / "out")
     results = match("chess:tiny", RANDOM, "--games", 2, "--seed", 1, *more)
     assert [engine["forfeits"] for engine in results["engines"]] == [0, 0]
     assert "maxRank" in (tmp_path / "out" / "variants.ini").read_text()

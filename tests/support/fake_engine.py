@@ -61,7 +61,10 @@ for line in sys.stdin:
         if goes_wrong("babble"):
             move = "?!"
         if goes_wrong("greedy"):
-            hoard = bytearray(400 << 20)
+            try:
+                hoard = bytearray(400 << 20)
+            except MemoryError:
+                sys.exit("MemoryError")
         if goes_wrong("resign"):
             print("resign", words[0], flush=True)
             continue

@@ -104,7 +104,7 @@ class Cluster(Venue):
             with suppress(Exception):  # a lost scheduler fails the tasks too, and is reported there
                 self._threads = sum(self._client.nthreads().values())
         # A few spare, so that no worker waits for us.
-        return self._threads + self._threads // 2 + 1
+        return self._threads + (self._threads + 1) // 2
 
     def submit(self, job: Job) -> None:
         try:

@@ -1,16 +1,18 @@
 """Where each pair of games starts. A round's opening depends only on the seed and the round's number."""
 
 import hashlib
+from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from plyhall._arena.settings import Settings
+from plyhall._decoding import decode
 from plyhall._errors import PlyhallError
 from plyhall._games import Game, Position
 from plyhall._notation import PASS, Move
-from plyhall._records.files import read_paths
-from plyhall._records.model import Record
+from plyhall._records.files import Entry, read_paths
+from plyhall._records.model import Record, RecordError
 from plyhall._referee.setup import check_start
 
 _TRIES = 200
@@ -56,9 +58,20 @@ def _line_of(record: Record, game: Game, plies: int | None) -> _Line:
     return line
 
 
+def _read_epd(path: Path, game: Game) -> Iterator[Entry]:
+    """A FEN on each line, whose move counters may give way to EPD's operations."""
+    for number, line in enumerate(decode(path.read_bytes()).splitlines(), 1):
+        if (words := line.split()) and not line.startswith("#"):
+            counters = words[4:6] if len(words) > 5 and "".join(words[4:6]).isdigit() else ["0", "1"]
+            try:
+                yield Entry(str(path), number, Record(game.position(" ".join(words[:4] + counters))))
+            except PlyhallError as error:
+                yield Entry(str(path), number, RecordError(str(error)))
+
+
 def _read(path: Path, game: Game, plies: int | None) -> list[_Line]:
     lines = []
-    for entry in read_paths([path]):
+    for entry in _read_epd(path, game) if path.suffix.lower() in (".epd", ".fen") else read_paths([path]):
         try:
             if not isinstance(entry.record, Record):
                 raise entry.record

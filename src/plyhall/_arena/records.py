@@ -10,8 +10,7 @@ _FORMATS = {"othello": "ggf", "kropki": "sgf", "chess": "pgn"}
 
 
 def format_of(game: Game) -> str:
-    usual = _FORMATS.get(game.family, "txt")
-    return usual if usual in WRITERS else "txt"
+    return _FORMATS.get(game.family, "txt")
 
 
 def write_records(format: str, records: Sequence[Record]) -> str:

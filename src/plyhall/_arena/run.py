@@ -30,8 +30,7 @@ class Run:
         self.settings = settings
         self.seed = secrets.randbelow(10**9) if settings.seed is None else settings.seed
         self.tally = Tally(len(settings.names), settings.sprt)
-        self.interrupted = False
-        """Set from a signal handler."""
+        self._is_at_work = self._is_interrupted = False
         self._progress = progress
         self._resume_anyway = resume_anyway
         self._openings = Openings(settings)
@@ -49,6 +48,12 @@ class Run:
     def is_finished(self) -> bool:
         return self.tally.games >= self.total or self.tally.verdict is not None
 
+    def interrupt(self) -> None:
+        """For a signal handler. Once there is something to spoil, the run stops between two results."""
+        if not self._is_at_work:
+            raise KeyboardInterrupt
+        self._is_interrupted = True
+
     def play(self) -> None:
         settings = self.settings
         with ExitStack() as stack:
@@ -58,6 +63,9 @@ class Run:
                 before = self._resume(self._folder)
             self._conditions = replace(settings.conditions, seed=self.seed)
             venue = stack.enter_context(closing(self._venue()))
+            self._is_at_work = True
+            if not venue.capacity():
+                self._progress.say("Waiting for the cluster to have a worker.")
             trial = Trial(self._conditions, self._openings.starts(self.seed, self._rounds))
             verdicts = [each for each in self._work(venue, iter([trial])) if isinstance(each, Verdict)]
             if len(verdicts) < len(settings.names):
@@ -84,8 +92,8 @@ class Run:
 
     def _work(self, venue: Venue, jobs: Iterator[Job]) -> Iterator[Answer]:
         in_hand = 0
-        while not self.interrupted:
-            while in_hand < venue.capacity() and (job := next(jobs, None)):
+        while not self._is_interrupted:
+            while in_hand < max(venue.capacity(), 1) and (job := next(jobs, None)):
                 venue.submit(job)
                 in_hand += 1
             if not in_hand:

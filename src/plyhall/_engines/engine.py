@@ -70,6 +70,8 @@ class Engine:
 
     def start(self) -> None:
         """Unless it is running. Raises Fault or Unsupported."""
+        if self._driver and self._driver.process.has_ended():  # between games, which harms nobody
+            self.close(politely=False)
         if self._driver:
             return
         if self._killed:

@@ -190,6 +190,9 @@ class Process:
         lines = [line[:200].rstrip() for line in lines if line[2:].strip()][-_LAST_LINES:]
         return ["".join(each if each.isprintable() else " " for each in line) for line in lines]
 
+    def has_ended(self) -> bool:
+        return self._child.has_ended()
+
     def cpu_time(self) -> float | None:
         """Seconds used so far, where the system tells."""
         return self._child.cpu_time()

@@ -90,6 +90,9 @@ class Child:
             return None, b""
         return output, errors
 
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def how_it_ended(self) -> str:
         try:
             status = self._process.wait(0.5)

@@ -61,6 +61,9 @@ class Child:
         except queue.Empty:
             return b"", b""
 
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
     def how_it_ended(self) -> str:
         try:
             return f"exited with status {self._process.wait(0.5)}"

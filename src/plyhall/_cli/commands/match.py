@@ -61,7 +61,7 @@ def command(
     settings = read_settings(flags)
     run = Run(settings, Progress(settings.names), resume_anyway)
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: setattr(run, "interrupted", True))
+        signal.signal(number, lambda *_: run.interrupt())
     run.play()
     if as_json:
         print(json.dumps(summary.as_json(settings, run.seed, run.tally, run.is_finished), allow_nan=False))

@@ -116,9 +116,10 @@ class Sitting:
         board, engine = self._boards[turn.board], self.team[int(turn.board[-1])]
         seat = board.players.index(self._name)
         clock = None if board.clocks[seat] == UNTIMED else board.clocks[seat]
-        if not engine.is_running:
+        if not engine.is_running or engine.driver.process.has_ended():
             self._relayed = 0
-        if not engine.is_running or self._set_up.get(engine) is not board:
+            self._set_up.pop(engine, None)
+        if self._set_up.get(engine) is not board:
             start = board.befores[0] if board.befores else board.position
             engine.begin(Terms(start, clock, engine.spec.depth, board.komi))
             self._set_up[engine] = board

@@ -15,6 +15,8 @@ from plyhall._games.kropki.text import point_letters, read_points
 from plyhall._notation import Move
 
 _MAX_SIDE = 40
+# It looks at the time only now and then.
+_OVERSHOOT = 60
 _NODE = re.compile(r";[BW]\[([A-Za-z]{2})((?:\.[A-Za-z]+)*)\]")
 
 
@@ -79,7 +81,7 @@ class KroplaDriver(Driver):
     def think(self, request: Request) -> Thought:
         position, clock = request.position, self.terms.clock
         assert isinstance(position, KropkiPosition)
-        limit = max(1, round(1000 * request.share_of(clock))) if clock else 0
+        limit = max(1, round(1000 * request.share_of(clock)) - _OVERSHOOT) if clock else 0
         self.process.go(f"{self._game}){limit}")
         added = self._answer()[len(self._game) :]
         try:

@@ -11,8 +11,9 @@ from plyhall._games import Position
 from plyhall._games.othello import Othello
 from plyhall._notation import PASS, Move
 
-# The protocol needs a depth even under a clock.
-_DEPTH_UNDER_CLOCK = 24
+_FIRST_DEPTH, _MAX_DEPTH = 6, 60
+# An engine's endgame search goes far beyond its depth, and so begins with a sudden cost.
+_ENDGAME_REACH = 14
 _EVAL = re.compile(r"[+-]?[0-9]{1,3}(?:\.[0-9]*)?(?![0-9])")
 
 
@@ -29,7 +30,11 @@ class NBoardDriver(Driver):
 
     def greet(self) -> None:
         options = (f"set {name} {value}" for name, value in self.spec.options.items())
-        self._send_and_wait("\n".join(["nboard 2", f"set depth {self.spec.depth or _DEPTH_UNDER_CLOCK}", *options]))
+        self._depth = self._depth_sent = self.spec.depth or _FIRST_DEPTH
+        self._send_and_wait("\n".join(["nboard 2", f"set depth {self._depth}", *options]))
+        # NTest and Edax ignore the clock. Edax takes a ping as "move now"; for others the depth must follow the time.
+        self._hurries = "edax" in self._name
+        self._keeps_time = self._hurries or self._name.startswith("plyhall")
 
     def check(self, terms: Terms) -> None:
         game = terms.start.game
@@ -43,6 +48,7 @@ class NBoardDriver(Driver):
         game = self.terms.start.game
         assert isinstance(game, Othello)
         size = game.board.number
+        self._depth = self.spec.depth or (_MAX_DEPTH if self._keeps_time else _FIRST_DEPTH)
         self._game = f"TY[{size}{'a' * game.anti}]BO[{size} {' '.join(cells_of(self.terms.start))}]"
 
     def tell(self, before: Position, move: Move) -> None:
@@ -59,12 +65,12 @@ class NBoardDriver(Driver):
         # Time travels only in the record, so each move has a record whose clock is the time left.
         minutes, seconds = divmod(max(1, request.left // 1000) if clock else 86_400, 60)
         head = f"GM[Othello]PC[Plyhall]PB[b]PW[w]RE[?]TI[{minutes}:{seconds:02}]"
-        self._send_and_wait(f"set game (;{head}{self._game};)")
+        depth = f"set depth {self._depth}\n" if self._depth != self._depth_sent else ""
+        self._depth_sent = self._depth
+        self._send_and_wait(f"{depth}set game (;{head}{self._game};)")
+        share = request.share_of(clock) if clock else None
         process.go("go")
-        # Edax ignores the clock, but takes a ping as "move now".
-        hurry = None
-        if clock and "edax" in self._name:
-            hurry = monotonic() + request.share_of(clock)
+        hurry = monotonic() + share if share is not None and self._hurries else None
         while True:
             line = process.read() if hurry is None else process.read_within(hurry - monotonic())
             if line is None:
@@ -73,7 +79,15 @@ class NBoardDriver(Driver):
             elif line.startswith("==="):
                 word, figure, *_ = [*re.split(r"/|\s+", line[3:].strip()), ""]
                 score = _EVAL.match(figure)
+                if share is not None and not (self._keeps_time or self.spec.depth):
+                    self._fit_depth(process.spent / 1000, share, str(request.position).count("-"))
                 return Thought(read_move(word), float(score[0]) if score else None)
+
+    def _fit_depth(self, spent: float, share: float, empty: int) -> None:
+        if spent > share:
+            self._depth = max(1, self._depth - (2 if spent < 4 * share else 4))
+        elif spent < share / 4 and empty > self._depth + _ENDGAME_REACH:
+            self._depth = self._depth + 1
 
 
 DRIVER = NBoardDriver
