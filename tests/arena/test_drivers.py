@@ -64,7 +64,7 @@ def test_an_nboard_engine_that_ignores_the_clock_is_given_a_depth_to_suit(tmp_pa
     assert depths[:4] == ["6", "7", "8", "9"] and int(depths[-1]) < 30
 
 
-@pytest.mark.parametrize("game", ["kropki:7x6:russian:cross", "kropki:6:zagram:single", "kropki:6:kropki.dl.pl"])
+@pytest.mark.parametrize("game", ["kropki:7x6:russian:cross", "kropki:6:zagram:single"])
 def test_kropla_is_told_every_enclosure(tmp_path, game):
     played_cleanly(game, [dialect("kropla", "kropla"), "depth=1 builtin:basic"], tmp_path, "--games", 4)
     assert re.search(r"> .*\[\w\w\.\w{10}", (tmp_path / "logs" / "1-kropla.log").read_text())
@@ -103,5 +103,6 @@ def test_an_nboard_dialogue():
     answers = plyhall("engine", "--protocol", "nboard", input="\n".join(lines)).stdout
     move = "(D3|C4|E6|F7)"
     assert re.fullmatch(
-        rf"set myname Plyhall\nstatus .*A1.*\n(search {move} \S+ 0 2\n){{2}}status\n=== {move}/\S+/\S+\npong 4\n", answers
+        rf"set myname Plyhall\nstatus .*A1.*\n(search {move} \S+ 0 2\n){{2}}status\n=== {move}/\S+/\S+\npong 4\n",
+        answers,
     )

@@ -46,7 +46,9 @@ def test_resigning_is_no_fault():
 
 
 def test_the_margin_forgives_a_late_move():
-    results = match("4", [fake("good", pause=0.05), fake("good")], "--games", 1, "--clock", "0.01s/move", "--margin", 9000)
+    results = match(
+        "4", [fake("good", pause=0.05), fake("good")], "--games", 1, "--clock", "0.01s/move", "--margin", 9000
+    )
     assert results["engines"][0]["forfeits"] == 0 and results["moves"] > 8
 
 

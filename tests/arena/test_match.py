@@ -64,11 +64,11 @@ def test_repeated_games_get_a_warning_and_no_nan():
 
 
 def test_an_sprt_stops_the_run_and_is_drawn(tmp_path):
-    command = ("6", ["name=new depth=1 builtin:basic", "builtin:random"], "--sprt", "0,60", "--seed", 1, "--out", tmp_path)
+    command = ("6", FAKES, "--sprt", "100,200", "--random-plies", 6, "--seed", 1, "--out", tmp_path)
     results = match(*command)
-    assert results["sprt"]["accepted"] == "H1" and results["sprt"]["llr"] >= 2.944 and results["games"] < 200
+    assert results["sprt"]["accepted"] == "H0" and results["sprt"]["llr"] <= -2.944 and results["games"] < 200
     report = (tmp_path / "report.html").read_text()
-    assert report.count("<polyline") == 2 and "H1 accepted" in report and "nan" not in report.lower()
+    assert report.count("<polyline") == 2 and "H0 accepted" in report and "nan" not in report.lower()
     assert match(*command)["games"] == results["games"]
 
 

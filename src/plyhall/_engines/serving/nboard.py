@@ -23,6 +23,7 @@ def _word(move: Move) -> str:
 class _Session:
     def __init__(self, mind: Mind) -> None:
         self._mind = mind
+        self._deepest = mind.depth
         self._position = parse_game("8").start()
         self._timers: list[Timer] = []
 
@@ -31,7 +32,8 @@ class _Session:
             case ["nboard", *_]:
                 yield "set myname Plyhall"
             case ["set", "depth", depth]:
-                self._mind.depth = max(1, int(parse_number(depth.strip(), "a depth")))
+                wanted = max(1, int(parse_number(depth.strip(), "a depth")))
+                self._mind.depth = min(wanted, self._deepest or wanted)
             case ["set", "game", text]:
                 self._set_game(text)
             case ["move", text, *_]:
