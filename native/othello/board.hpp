@@ -34,7 +34,9 @@ struct Board {
 
     explicit Board(int number) : number(number), side(number == OCTAGON ? 10 : number) {
         Bits quarters[4] = {};
-        auto quarter = [&](int cell) -> Bits& { return quarters[(x_of(cell) < side / 2) + 2 * (y_of(cell) < side / 2)]; };
+        auto quarter = [&](int cell) -> Bits& {
+            return quarters[(x_of(cell) < side / 2) + 2 * (y_of(cell) < side / 2)];
+        };
         for (int y = 0; y < side; ++y)
             for (int x = 0; x < side; ++x)
                 if (contains(x, y)) {

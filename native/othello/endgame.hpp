@@ -72,7 +72,8 @@ private:
                     int cell = take(group);
                     Bits flipped = flips(discs.own, discs.other, cell);
                     if (EMPTIES == 3 && !flipped) continue;
-                    int score = -few<EMPTIES - 1>(worker, discs.after(cell, flipped), -alpha, odd ^ board.quadrant[cell]);
+                    Discs<Bits> next = discs.after(cell, flipped);
+                    int score = -few<EMPTIES - 1>(worker, next, -alpha, odd ^ board.quadrant[cell]);
                     if (score > alpha) return score;
                     best = std::max(best, score);
                 }
@@ -157,7 +158,7 @@ private:
     int weighted(const Bits& replies) const { return count(replies) + (sign > 0 ? count(replies & board.corners) : 0); }
 
     // Fastest first: the fewer replies a move leaves, the smaller its proof.
-    void rank_by_replies(MoveList<Bits>& list, const Discs<Bits>& discs, Bits moves, const Bits& odd, bool hashed) const {
+    void rank_by_replies(MoveList<Bits>& list, const Discs<Bits>& discs, Bits moves, Bits odd, bool hashed) const {
         while (moves) {
             int cell = take(moves);
             Discs<Bits> next = discs.after(cell);

@@ -43,7 +43,8 @@ public:
     int stage(int empties) const { return stage_of[empties]; }
 
     void load(const std::vector<std::int16_t>& stored) {
-        if (stored.size() != size_t(KNOTS * knot_size())) throw std::invalid_argument("the weights do not fit the board");
+        if (stored.size() != size_t(KNOTS * knot_size()))
+            throw std::invalid_argument("the weights do not fit the board");
         std::vector<std::int16_t> mixed(knot_size());
         for (int stage = 0; stage < STAGES; ++stage) {
             auto [knot, part] = between_knots(stage);
@@ -75,7 +76,8 @@ public:
 
     int score(const Discs<Bits>& discs, const Codes<Bits>& codes, int empties) const {
         Bits moves = board.moves(discs), replies = board.moves(discs.passed());
-        if (!moves) return replies ? -score(discs.passed(), patterns.passed(codes), empties) : DISC * final_margin(discs);
+        if (!moves && !replies) return DISC * final_margin(discs);
+        if (!moves) return -score(discs.passed(), patterns.passed(codes), empties);
         int stage = stage_of[empties], sum = 0;
         Counts counted = counts(discs, empties, moves, replies);
         for (int i = 0; i < COUNTS; ++i) sum += counted[i] * count_weights[stage][i];

@@ -29,7 +29,8 @@ public:
 
     Node<Bits> after(const Node<Bits>& node, int cell) const {
         Bits flipped = flips(node.discs.own, node.discs.other, cell);
-        return {evaluation.patterns.after(node.codes, cell, flipped), node.discs.after(cell, flipped), node.empties - 1};
+        return {evaluation.patterns.after(node.codes, cell, flipped), node.discs.after(cell, flipped),
+                node.empties - 1};
     }
 
     int guess(Worker& worker, const Node<Bits>& node) const {

@@ -183,11 +183,12 @@ public:
             double solving = Player<Bits>::solving_time(*weights, empties);
             bool solves = empties <= max_depth && solving < seconds;
             double searching = std::min(seconds, solves ? solving / 4 : 1e-5 * std::pow(2.5, std::min(max_depth, 30)));
-            auto bits = [](double time, int most) { return int(std::clamp(std::log2(time + 1e-9) + 18, 6.0, 1.0 * most)); };
+            auto bits = [](double time, double most) { return int(std::clamp(std::log2(time) + 18, 6.0, most)); };
+            int endgame_bits = solves ? bits(std::min(seconds, 4 * solving), 21) : 0;
             Verdict verdict;
             u64 nodes = 0;
             with_team(threads, cpu_clock, [&](Team& team) {
-                Player<Bits> player(*weights, team, bits(searching, 19), solves ? bits(std::min(seconds, 4 * solving), 21) : 0);
+                Player<Bits> player(*weights, team, bits(searching, 19), endgame_bits);
                 Random random(seed);
                 verdict = player.think(discs, seconds, max_depth, komi, every, random);
                 nodes = team.nodes();
@@ -216,7 +217,7 @@ public:
 
     void play(int games, int depth, int solve_from, int memory) {
         require(games >= 0 && games <= 100'000 && memory >= 0, "the games must be from 0 to 100,000");
-        require(depth >= 1 && depth <= 12 && solve_from >= 0 && solve_from <= 20, "the search is too deep to train with");
+        require(depth >= 1 && depth <= 12 && solve_from >= 0 && solve_from <= 20, "a depth is out of range");
         use([&](auto& one, Team& team) { one.play(team, games, depth, solve_from, memory); });
     }
 

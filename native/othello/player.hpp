@@ -38,7 +38,8 @@ public:
     Verdict think(const Discs<Bits>& discs, double seconds, int max_depth, double komi, bool every, Random& random) {
         Node<Bits> root = midgame.node_of(discs);
         Verdict verdict{root_moves(discs, every, random)};
-        bool solving = root.empties <= max_depth && solving_time(midgame.evaluation, root.empties) < seconds;
+        double needed = solving_time(midgame.evaluation, root.empties) * (every ? 5 : 1);
+        bool solving = root.empties <= max_depth && needed < seconds;
         int depth = solving ? std::clamp(root.empties - 10, 1, board.size < 64 ? 14 : 16) : root.empties;
         depth = std::min({depth, max_depth, MAX_DEPTH});
         if (count(board.moves(discs)) == 1 && !every && !solving) depth = std::min(depth, 6);
@@ -54,8 +55,7 @@ public:
             solve_each(discs, verdict);
         } else {
             int winning = 2 * int(std::floor(komi / 2)) + 1;
-            bool hurried = 30 * solving_time(midgame.evaluation, root.empties) > seconds;
-            verdict.exact = solve(discs, verdict.choices, hurried ? winning : 0);
+            verdict.exact = solve(discs, verdict.choices, seconds < FOR_EVER ? winning : 0);
         }
         if (verdict.exact) verdict.depth = root.empties;
         return verdict;
@@ -94,7 +94,8 @@ private:
         int depth = verdict.depth + 1, alpha = -INFINITE_SCORE;
         every |= depth == 1;
         for (size_t i = 0; i < choices.size(); ++i) {
-            int score = midgame.try_move(team.leader(), root, choices[i].cell, depth, alpha, INFINITE_SCORE, every || !i);
+            bool first = every || i == 0;
+            int score = midgame.try_move(team.leader(), root, choices[i].cell, depth, alpha, INFINITE_SCORE, first);
             if (team.stopped) return false;
             choices[i].score = score;
             if (!every && score > alpha) {

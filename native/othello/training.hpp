@@ -47,8 +47,6 @@ public:
     }
 
 private:
-    static constexpr float LAMBDA = 0.7f;
-
     struct Sample {
         Discs<Bits> discs;
         float margin;
@@ -89,9 +87,11 @@ private:
             plies.push_back({discs, float(verdict.choices[0].score) / DISC, side, cell == best && !verdict.exact});
             discs = discs.after(cell);
         }
+        // A longer game needs its result carried further back.
+        float lambda = std::max(0.7f, 1 - 20.f / board.size);
         float sequel = float(side * evaluation.final_margin(discs));
         for (auto ply = plies.rbegin(); ply != plies.rend(); ++ply) {
-            float margin = ply->trust_sequel ? (1 - LAMBDA) * ply->score + LAMBDA * ply->side * sequel : ply->score;
+            float margin = ply->trust_sequel ? (1 - lambda) * ply->score + lambda * ply->side * sequel : ply->score;
             samples.push_back({ply->discs, margin});
             sequel = ply->side * margin;
         }
@@ -111,7 +111,8 @@ private:
         for (; used < patterns.size && patterns.centre[used]; ++used)
             inputs[used] = {&weights[patterns.fold[patterns.centre[used] + codes.of[used]]], 1.f};
         int pattern_inputs = used;
-        for (int i = 0; i < COUNTS; ++i) inputs[used++] = {&weights[patterns.weights + i], float(counts[i]) / COUNT_UNIT};
+        for (int i = 0; i < COUNTS; ++i)
+            inputs[used++] = {&weights[patterns.weights + i], float(counts[i]) / COUNT_UNIT};
 
         float error = sample.margin;
         for (int i = 0; i < used; ++i) {

@@ -1,6 +1,7 @@
 """The Othello engine: the native kernel's search and solver, on every board."""
 
 import math
+import time
 from functools import cache
 from random import Random
 from typing import Any, NamedTuple
@@ -51,7 +52,9 @@ def search(
     assert isinstance(position, OthelloPosition)
     if position.outcome:
         raise IllegalMove("GameOver", "the game is over")
+    started = time.thread_time()
     engine = _engine(kernel.require(), othello_weights.name_of(position.game))
+    seconds -= time.thread_time() - started  # the first search of a board unpacks its weights
     mover = position if position.can_place else position._play(PASS)
     cells = position.game.board.cells
     choices, depth, exact, nodes = engine.think(
