@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml constraints.txt CMakeLists.txt $(wildcard native/*/*)
 
-.PHONY: run test lint
+.PHONY: run test lint sanitize
 
 run: .venv/installed
 	$(BIN)/plyhall serve $(ARGS)
@@ -15,6 +15,9 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+sanitize: .venv/installed-dev
+	$(BIN)/python scripts/sanitize.py $(ARGS)
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
