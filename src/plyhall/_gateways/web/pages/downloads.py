@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import StreamingResponse
 from sqlalchemy import Connection
 
-from plyhall._gateways.web.frame import TheHall, spend
+from plyhall._errors import PlyhallError
+from plyhall._gateways.web.frame import TheHall
 from plyhall._gateways.web.frames import off_the_loop
 from plyhall._gateways.web.listings import Search
 from plyhall._hall import archive, search
@@ -51,10 +52,9 @@ async def download(hall: TheHall, id: int, extension: str) -> Response:
 
 
 @router.get("/api/matches.{extension}", response_class=Response)
-async def download_many(request: Request, hall: TheHall, query: Search, extension: str) -> Response:
+async def download_many(hall: TheHall, query: Search, extension: str) -> Response:
     """All that a search finds, streamed as one file. Matches that the format cannot hold are left out."""
     _check(extension)
-    spend(request, "uploads")
 
     def read(connection: Connection, after: search.Place | None) -> tuple[list[archive.StoredMatch], search.Page]:
         page = search.search(connection, query, after, _BATCH)
@@ -65,7 +65,7 @@ async def download_many(request: Request, hall: TheHall, query: Search, extensio
         while True:
             batch, page = await hall.store.read(partial(read, after=after))
             for stored in batch:  # one at a time, so that other readers of the archive get their turn
-                with suppress(RecordError):
+                with suppress(PlyhallError):
                     yield await off_the_loop(_write, stored, extension) + "\n" * (extension == "txt")
             if not (after := page.next):
                 return

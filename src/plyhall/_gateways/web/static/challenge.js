@@ -34,6 +34,8 @@ if (accept) {
   line.on("seated", () => (byId("news").textContent = _("You have a seat. Waiting for the other players.")));
   line.on("withdrawn", ({ fields }) => fields.match || claim());
   line.on("error", ({ words }) => {
+    // The server knows whether it was withdrawn, or has become a match.
+    if (words[0] === "no-such-offer") location.reload();
     const isAway = words[0] === "away";
     byId("news").textContent = isAway ? _("%(name)s is not here now. The game starts when they come back.", { name: asker }) : complaint(words);
     if (isAway) setTimeout(claim, RETRY_MS);

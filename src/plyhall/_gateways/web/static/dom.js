@@ -1,6 +1,6 @@
 /** Builds elements. Strings always become text nodes, so nothing that a user wrote can become markup. */
 
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => void)>} Attributes */
 /** @typedef {Node | string | false | null | undefined} Child */
 
 /**

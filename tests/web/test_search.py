@@ -1,0 +1,44 @@
+"""The search against a plain filter, with dates that tie and that do not follow the ids."""
+
+from functools import partial
+from itertools import product
+from random import Random
+
+from sqlalchemy import insert
+
+from plyhall._hall import search
+from plyhall._hall.store import Store
+from plyhall._hall.store.schema.matches import match_players, matches
+
+
+async def test_paging_finds_each_match_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(search, "WINDOW", 7)
+    rng, games = Random(1), ["othello:8", "othello:10", "chess", "chess:atomic", "chessboard:1"]
+    rows = [
+        {"id": id, "game": rng.choice(games), "ended": rng.choice([None, 1, 2, 3, 4]), "player": rng.choice("ab")}
+        for id in range(1, 81)
+    ]
+    store = Store(tmp_path)
+    store.write(
+        lambda c: c.execute(insert(matches), [row | {"setup": {}, "rated": False, "started": 0} for row in rows])
+    )
+    store.write(lambda c: c.execute(insert(match_players), [{"name": r["player"], "match": r["id"]} for r in rows]))
+    await store.settled()
+    kinds = [(None, None), ("othello:8", None), (None, "chess")]
+    for player, (game, family), since, before in product([None, "a"], kinds, [None, 2], [None, 4]):
+        expected = [
+            row
+            for row in rows
+            if row["ended"] and (since or 0) <= row["ended"] < (before or 9)
+            if player in (None, row["player"]) and game in (None, row["game"])
+            if family in (None, row["game"].split(":")[0])
+        ]
+        expected.sort(key=lambda row: (0 if player else row["ended"], row["id"]), reverse=True)
+        query, found, after = search.Query(player, game, family, since, before), [], None
+        while True:
+            page = await store.read(partial(search.search, query=query, after=after, size=4))
+            found += [row.id for row in page.rows]
+            if not (after := page.next):
+                break
+        assert found == [row["id"] for row in expected], query
+    await store.close()
