@@ -207,3 +207,24 @@ def test_the_free_board_and_the_keyboard(server, person):
     second.press("Accept")
     first.sees("A draw", "#result")
     assert re.search(r"C4\(R\)\W+C4:A1\(Q\)", server.get(f"/api/matches/{first.match}.txt")[1])
+
+
+def test_two_passes_end_kropki_and_a_silent_players_flag_falls(server, person):
+    me, other = person(), server.enter()
+    me.register("passer")
+    tags = "Punish=0,Holes=1,AddTurn=0,MustSurr=1,MinArea=1,Pass=1,Stop=0,LastSafe=0,ScoreTerr=1,InstantWin=0"
+    other.send(f"ask kropki:9:{tags}:komi=0.5 to=passer")
+    me.press("Accept")
+    board, _, players = other.expect("start").split()[1:4]
+    is_first = players.startswith("players=passer")
+    if is_first:
+        me.press("Pass")
+    other.expect("turn")
+    other.send(f"move {board} {int(is_first)} ()")
+    if not is_first:
+        me.press("Pass")
+    me.sees("wins by 0.5", "#result")
+
+    other.send("ask 8w clock=0:01//0:01 to=passer")
+    me.press("Accept")
+    me.sees(f"{other.name} wins by 64 · on time")

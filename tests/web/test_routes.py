@@ -42,7 +42,7 @@ def test_the_cookie_logs_the_socket_in_but_not_from_another_site(server, web):
         socket_of(server, web, origin=OTHER_SITE["Origin"])
     token = web.cookies["plyhall-session"]
     with socket_of(server, web) as socket:
-        assert [socket.recv().split()[:2] for _ in range(2)][1] == ["welcome", "Ёжик"]
+        assert [socket.recv(), socket.recv()] == ["hello plyhall 1", "welcome Ёжик token="]
         web.post("/logout")
         assert "error logged-out you have logged out" in list(socket)
     assert web.get("/session", headers={"Cookie": f"plyhall-session={token}"}).json() == {"name": None}

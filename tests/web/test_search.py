@@ -1,24 +1,34 @@
 """The search against a plain filter, with dates that tie and that do not follow the ids."""
 
+from contextlib import nullcontext
 from functools import partial
 from itertools import product
 from random import Random
 
+import pytest
 from sqlalchemy import insert
 
 from plyhall._hall import search
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.matches import match_players, matches
+from support.databases import new_postgres
 
 
-async def test_paging_finds_each_match_once(tmp_path, monkeypatch):
+@pytest.fixture(params=[nullcontext, new_postgres], ids=["sqlite", "postgresql"])
+async def store(request, tmp_path):
+    with request.param() as url:
+        store = Store(tmp_path, url)
+        yield store
+        await store.close()
+
+
+async def test_paging_finds_each_match_once(store, monkeypatch):
     monkeypatch.setattr(search, "WINDOW", 7)
     rng, games = Random(1), ["othello:8", "othello:10", "chess", "chess:atomic", "chessboard:1"]
     rows = [
         {"id": id, "game": rng.choice(games), "ended": rng.choice([None, 1, 2, 3, 4]), "player": rng.choice("ab")}
         for id in range(1, 81)
     ]
-    store = Store(tmp_path)
     store.write(
         lambda c: c.execute(insert(matches), [row | {"setup": {}, "rated": False, "started": 0} for row in rows])
     )
@@ -41,4 +51,3 @@ async def test_paging_finds_each_match_once(tmp_path, monkeypatch):
             if not (after := page.next):
                 break
         assert found == [row["id"] for row in expected], query
-    await store.close()

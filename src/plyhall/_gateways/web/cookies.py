@@ -12,11 +12,11 @@ _LIFETIME = 400 * 86_400  # the longest that browsers allow
 
 
 async def account_of(connection: HTTPConnection) -> tuple[Account, str] | None:
-    """The account that the cookie logs in, and its token."""
+    """The account that the cookie logs in, and the token for its `welcome`: none, since scripts read that line."""
     hall: Hall = connection.app.state.hall
     token = connection.cookies.get(SESSION)
     try:
-        return (await hall.accounts.resume(token), token) if token else None
+        return (await hall.accounts.resume(token), "") if token else None
     except HallError:
         return None
 

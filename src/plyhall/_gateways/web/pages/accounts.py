@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.verbs.entrance import _keys
-from plyhall._gateways.web.cookies import SESSION, account_of, set_cookie
+from plyhall._gateways.web.cookies import SESSION, set_cookie
 from plyhall._gateways.web.frame import (
     Member,
     Posted,
@@ -89,10 +89,10 @@ async def enter(request: Request, hall: TheHall, form: Posted) -> Response:
 
 
 @router.post("/logout")
-async def log_out(request: Request, hall: TheHall) -> Response:
-    if known := await account_of(request):
-        hall.accounts.tokens.revoke(known[1])
-        _hang_up(hall, known[0].name, "you have logged out")
+async def log_out(request: Request, hall: TheHall, viewer: Viewer) -> Response:
+    if viewer:
+        hall.accounts.tokens.revoke(request.cookies[SESSION])
+        _hang_up(hall, viewer.name, "you have logged out")
         await hall.store.settled()
     response = redirect("/login")
     set_cookie(request, response, SESSION, "")

@@ -11,7 +11,7 @@ import { clockName, playerLink, titleOf } from "./words.js";
 /** @param {Offer} offer */
 export function terms({ game = "", clock = "", rated, position }) {
   const notes = [clockName(clock), rated === "1" && _("rated"), position && _("from a chosen position")];
-  return html("span", {}, titleOf(game), " ", html("span", { class: "muted unbroken" }, `· ${notes.filter(Boolean).join(" · ")}`));
+  return html("span", {}, titleOf(game), html("br"), html("span", { class: "muted" }, notes.filter(Boolean).join(" · ")));
 }
 
 export class Callers {
