@@ -19,7 +19,7 @@ from plyhall._referee import Clock, ClockError, parse_clock
 _START = re.compile(r"\(\s*+;")
 _PAIR = re.compile(r"[\s|]*+([A-Za-z]{1,16})\s*+\[([^\]]*+)\]")  # GGS begins each line that it sends with |
 _END = re.compile(r"[\s|]*+;\s*+\)")
-_SIGNS = re.compile(r"(?:GM\s*\[\s*[a-z]|BO\s*\[\s*[0-9]+\s)", re.IGNORECASE)
+_SIGN = re.compile(r"GM\s*+\[\s*+(?:([0-9]++\s*+\])|[a-z])|BO\s*+\[\s*+[0-9]++\s", re.IGNORECASE)
 _FLAGS = {"": "played", "r": "resigned", "t": "timeout", "s": "agreed"}
 _KNOWN = {"GM", "PC", "DT", "PB", "PW", "RB", "RW", "TI", "TB", "TW", "TY", "KB", "KW", "KM", "RE", "BO", "B", "W"}
 _INFO = {"PC": "Site", "EV": "Event", "GN": "Title"}
@@ -27,7 +27,8 @@ _INFO = {"PC": "Site", "EV": "Event", "GN": "Title"}
 
 def is_ggf(text: str) -> bool:
     """As against SGF, whose GM is a number."""
-    return not re.search(r"(?i:GM)\s*\[\s*[0-9]+\s*\]", text) and bool(_SIGNS.search(text))
+    sign = _SIGN.search(text)
+    return sign is not None and not sign[1]
 
 
 def read_ggf(text: str) -> Iterator[Record | RecordError]:

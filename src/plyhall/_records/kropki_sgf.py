@@ -21,7 +21,7 @@ from plyhall._games.kropki import (
 )
 from plyhall._games.kropki.paper import Paper
 from plyhall._games.kropki.text import point_letters, read_points
-from plyhall._notation import Move
+from plyhall._notation import Move, Part, Step
 from plyhall._numbers import parse_number, plain
 from plyhall._records import sgf
 from plyhall._records.model import Record, RecordedMove, RecordError
@@ -39,6 +39,7 @@ _KATAGO = re.compile(r"(?:dots|dotscaptureemptybase[01]|sui[01]|startposisrandom
 _DOTS_GAME = re.compile(r"(?:(?:border|basemode|suicide|startisrandom)(?:=\w+)?(?:,|$))+")
 _ENDINGS = {"resign": "resigned", "time": "timeout", "draw": "agreed", "interrupt": "aborted", "unknown": ""}
 _ENCLOSE = "Enclose-"
+_ten_tags = lru_cache(maxsize=64)(parse_rules)
 
 
 def read_kropki(tree: Tree) -> Record:
@@ -73,7 +74,7 @@ def _read_rules(root: Node, notes: list[str]) -> Rules:
     text = max(values, key=lambda value: value.count("="), default="")
     rules = _legacy_rules(text, application)
     if rules is None:
-        return parse_rules(text)
+        return _ten_tags(text)
     extra_turn = dict(root).get("RUAT", "").strip()
     if extra_turn:
         rules = rules._replace(add_turn=extra_turn != "0")
@@ -81,6 +82,7 @@ def _read_rules(root: Node, notes: list[str]) -> Rules:
     return rules
 
 
+@lru_cache(maxsize=64)
 def _legacy_rules(written: str, application: str) -> Rules | None:
     text = written.lower()
     if not text:
@@ -105,10 +107,15 @@ def _legacy_rules(written: str, application: str) -> Rules | None:
     return None
 
 
-@lru_cache(maxsize=8)
-def _plain_moves(paper: Paper) -> list[dict[str, RecordedMove]]:
+@lru_cache(maxsize=32)
+def _plain_moves(paper: Paper) -> dict[tuple[str, str], RecordedMove]:
     letters = {point_letters(paper, point): move for point, move in paper.moves.items()}
-    return [{value: RecordedMove(seat, move) for value, move in letters.items()} for seat in (0, 1)]
+    return {("BW"[seat], value): RecordedMove(seat, move) for value, move in letters.items() for seat in (0, 1)}
+
+
+@lru_cache(maxsize=32)
+def _steps(paper: Paper) -> dict[str, Step]:
+    return {point_letters(paper, point): Step(space) for point, space in paper.spaces.items()}
 
 
 class _Dialect(sgf.Dialect):
@@ -116,7 +123,7 @@ class _Dialect(sgf.Dialect):
 
     def __init__(self, game: Kropki) -> None:
         self._game = game
-        self._plain = _plain_moves(game.paper)
+        self.plain_moves = _plain_moves(game.paper)
         self._encloses = False
 
     def start(self, setup: Node, first_seat: int) -> Position:
@@ -133,6 +140,8 @@ class _Dialect(sgf.Dialect):
 
     def _area(self, value: str) -> Iterable[int]:
         """A point, or the rectangle `aa:cc`."""
+        if step := _steps(self._game.paper).get(value):
+            return (self._game.paper.index[step.space],)
         if ":" not in value:
             return self._points(value)
         corners = self._points(value.replace(":", "", 1))
@@ -150,9 +159,20 @@ class _Dialect(sgf.Dialect):
         return read_points(paper, text)
 
     def move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
-        return self._plain[seat].get(value) or self._other_move(seat, "".join(value.split()), record)
+        return self._dot_and_chains(seat, value) or self._unusual_move(seat, "".join(value.split()), record)
 
-    def _other_move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
+    def _dot_and_chains(self, seat: int, value: str) -> RecordedMove | None:
+        head, *loops = value.split(".")
+        dot, steps = self.plain_moves.get(("B", head)), _steps(self._game.paper)
+        if not dot or not all(len(loop) >= 4 and loop[:2] == loop[-2:] for loop in loops):
+            return None
+        try:
+            chains = [Part(tuple([steps[loop[at : at + 2]] for at in range(0, len(loop), 2)])) for loop in loops]
+        except KeyError:
+            return None
+        return RecordedMove(seat, Move((*dot.move.parts, *chains)))
+
+    def _unusual_move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
         rules, paper = self._game.rules, self._game.paper
         if (reason := _ENDINGS.get(value.lower())) is not None:
             record.depart(f"the word {value} stands for a move")

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -58,6 +58,8 @@ class Dialect(ABC):
     def finish(self, record: Record) -> None:
         """Whatever needs the moves to be played."""
 
+    plain_moves: Mapping[tuple[str, str], RecordedMove] = {}
+    """The commonest moves by property and value, ready made."""
     places_later = False
     """Whether AB and AW after the first move can be read as moves."""
 
@@ -121,6 +123,8 @@ def _comment(notes: Node) -> str:
 
 
 def _noted(each: RecordedMove, notes: Node, variations: Sequence[Line] = ()) -> RecordedMove:
+    if len(notes) == 1 and notes[0][0] != "C":  # most often the time left
+        return RecordedMove(each.seat, each.move, None, "", tuple(variations), (notes[0],))
     properties = tuple(sorted((pair for pair in notes if pair[0] != "C"), key=lambda pair: pair[0]))
     return RecordedMove(each.seat, each.move, None, _comment(notes), tuple(variations), properties)
 
@@ -167,9 +171,12 @@ class _Reader:
         notes: defaultdict[int, Node] = defaultdict(list)  # by the number of moves before them
         forks: defaultdict[int, list[Line]] = defaultdict(list)
         early: list[tuple[int, Tree]] = []
-        read_move, shared = self._dialect.move, 0
+        plain_move, shared = self._dialect.plain_moves.get, 0
         while True:
             for node in tree.nodes:
+                if len(node) == 1 and (move := plain_move(node[0])):
+                    moves.append(move)
+                    continue
                 before, rest = len(moves), []
                 for pair in node:
                     name = pair[0]
@@ -187,7 +194,7 @@ class _Reader:
                             raise RecordError(f"{name} changes the position after play has begun")
                         record.depart("dots set up after the first move are read as moves")
                         seat = SEATS[name[1]]
-                    if move := read_move(seat, pair[1], record):
+                    if move := plain_move(pair) or self._dialect.move(seat, pair[1], record):
                         moves.append(move)
                 if len(moves) > before + 1:
                     record.depart("a node holds several moves")
