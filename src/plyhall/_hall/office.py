@@ -67,7 +67,7 @@ def request(folder: Path, url: str | None, action: str, arguments: Sequence[Any]
     try:
         store = Store(folder, url)
     except StoreError as error:
-        if error.args != in_use(place).args:
+        if str(error) != str(in_use(place)):
             raise
         return _through_server(place, action, arguments)
     return asyncio.run(_directly(store, action, arguments))

@@ -11,7 +11,8 @@ from fastapi import APIRouter, Query, Request, Response
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games import parse_game
-from plyhall._gateways.web.frame import Member, Nav, Posted, TheHall, Viewer, page, redirect, status_of
+from plyhall._gateways.web.cookies import SESSION, set_cookie
+from plyhall._gateways.web.frame import Member, Nav, Posted, TheHall, Viewer, page, redirect, spend, status_of
 from plyhall._gateways.web.languages import marked
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
@@ -168,8 +169,14 @@ def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, st
 @router.post("/tournaments/{id:int}")
 async def act(request: Request, hall: TheHall, viewer: Viewer, form: Posted, id: int, key: str = "") -> Response:
     here = f"/tournaments/{id}{_query(key)}"
+    response = redirect(here)
     if viewer is None:
-        return redirect(f"/login?{urlencode({'next': here})}")
+        tournament = await hall[Tournaments].find(id, None, key)
+        if form.get("action") != "join" or tournament.plan.rated or not hall.accounts.is_open("guests"):
+            return redirect(f"/login?{urlencode({'next': here})}")
+        spend(request, "guests")
+        viewer = await hall.accounts.new_guest()
+        set_cookie(request, response, SESSION, hall.accounts.issue_token(viewer))
     try:
         player = await hall.find_player(form["name"].strip()) if "name" in form else None
         _act(hall, await hall[Tournaments].find(id, viewer.name, key), viewer, form, player)
@@ -177,4 +184,4 @@ async def act(request: Request, hall: TheHall, viewer: Viewer, form: Posted, id:
         tournament = await hall[Tournaments].find(id, viewer.name, key)
         return await _show(request, hall, "tournament.html", _view(hall, tournament, viewer, key, None), error)
     await hall.store.settled()
-    return redirect(here)
+    return response
