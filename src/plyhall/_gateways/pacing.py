@@ -1,33 +1,113 @@
-"""Keeps one connection from taking the event loop, however cheap or dear its commands are."""
+"""Carries out a connection's commands one at a time, without letting it take the event loop."""
 
-import time
+import asyncio
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Coroutine
+from time import perf_counter
+from typing import Any, Generic, Protocol, TypeVar
 
-TURN_SECONDS = 0.002
-"""After this long, a connection's remaining commands let the others go first."""
+from plyhall._hall.hall import Hall
+
+Pending = Coroutine[Any, Any, None] | None
+"""What a command returns. The connection's next one waits for a coroutine."""
+
+_Step = TypeVar("_Step")
+
+# After this long, a connection's remaining commands let the others go first.
+_TURN_SECONDS = 0.002
 _SHARE = 0.1
 _BURST_SECONDS = 0.1
+# A stall of the whole process is not one client's doing, and waiting for a thread costs less than it takes.
+_MOST_FOR_WORK = 0.05
 _MOST_FOR_WAITING = 0.005
 
 
-class Pace:
-    __slots__ = ("is_rationed", "_paid_until")
+class Wire(Protocol):
+    """The transport under a session."""
 
-    def __init__(self, is_rationed: bool) -> None:
-        self.is_rationed = is_rationed
+    address: str
+    """The client's `address_key`."""
+    is_behind: bool
+    """The client has much left to read. The wire calls the session's `work` once that is over."""
+
+    def send(self, text: str) -> None:
+        """Whole lines. Never blocks; a client that falls too far behind is dropped."""
+
+    def hold(self, held: bool) -> None:
+        """Stop reading, or go on."""
+
+    def close(self) -> None: ...
+
+
+class PacedSession(ABC, Generic[_Step]):
+    def __init__(self, hall: Hall, wire: Wire) -> None:
+        self.hall = hall
+        self.wire = wire
+        self._backlog: deque[_Step] = deque()
+        self._task: asyncio.Task[None] | None = None
+        self._is_closed = False
         self._paid_until = 0.0
 
-    def rest_after(self, began: float) -> float:
-        """How long to rest after work that began at this `time.perf_counter()`, to keep to a tenth of the time."""
-        # A stall of the whole process is not this client's doing.
-        return self._charge(began, _BURST_SECONDS / 2)
+    @abstractmethod
+    def _carry_out(self, step: _Step) -> Pending: ...
 
-    def rest_after_waiting(self, began: float) -> float:
-        """The same for a command that waited for other threads, and so may have cost far less than it took."""
-        return self._charge(began, _MOST_FOR_WAITING)
+    @abstractmethod
+    def _complain(self, step: _Step, error: Exception) -> None: ...
 
-    def _charge(self, began: float, at_most: float) -> float:
-        if not self.is_rationed:
+    @abstractmethod
+    def _leave(self) -> None:
+        """The connection has gone, and no command of its is under way."""
+
+    def work(self) -> None:
+        """Carry out what waits, as far as this connection's turn goes."""
+        if not self._backlog or self._task or self._is_closed or self.wire.is_behind:
+            return
+        backlog, began, pending = self._backlog, perf_counter(), None
+        while pending is None:
+            step = backlog.popleft()
+            try:
+                pending = self._carry_out(step)
+            except Exception as error:
+                self._complain(step, error)
+            if not backlog or self._is_closed or self.wire.is_behind:
+                break
+            if perf_counter() - began > _TURN_SECONDS:
+                pending = pending or asyncio.sleep(0)
+        rest = self._rest_after(began, _MOST_FOR_WORK)
+        if pending or rest or self.hall.store.is_congested:
+            self.wire.hold(True)
+            self._task = asyncio.create_task(self._wait_for(step, pending, rest))
+
+    async def _wait_for(self, step: _Step, pending: Pending, rest: float) -> None:
+        if pending:
+            began = perf_counter()
+            try:
+                await pending
+            except Exception as error:
+                self._complain(step, error)
+            rest = max(rest, self._rest_after(began, _MOST_FOR_WAITING))
+        if rest:
+            await asyncio.sleep(rest)
+        if self.hall.store.is_congested:
+            await self.hall.store.settled()
+        self._task = None
+        if self._is_closed:
+            self._leave()
+        else:
+            self.wire.hold(False)
+            self.work()
+
+    def _rest_after(self, began: float, at_most: float) -> float:
+        """How long to rest after work that began then, to keep to this connection's share of the time."""
+        if not self.hall.limits.rationed:
             return 0.0
-        now = time.perf_counter()
+        now = perf_counter()
         self._paid_until = max(self._paid_until, began) + min(now - began, at_most) / _SHARE
         return max(0.0, self._paid_until - now - _BURST_SECONDS / _SHARE)
+
+    def disconnected(self) -> None:
+        """A command under way is finished first, so that nothing is left half done."""
+        self._is_closed = True
+        if not self._task:
+            self._leave()

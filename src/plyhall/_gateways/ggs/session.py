@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import time
-from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -18,8 +16,7 @@ from plyhall._gateways.ggs.matches import MatchView, own_move_first
 from plyhall._gateways.ggs.office import Office, sender_name
 from plyhall._gateways.ggs.profile import Profile, read_profile, write_profile
 from plyhall._gateways.ggs.requests import Request
-from plyhall._gateways.line.session import PacedWire
-from plyhall._gateways.pacing import TURN_SECONDS, Pace
+from plyhall._gateways.pacing import PacedSession, Wire
 from plyhall._hall.hall import Hall
 from plyhall._hall.lobby import Offered, Withdrawn
 from plyhall._hall.names import key_of
@@ -38,10 +35,13 @@ _MAX_LINE = 8192
 _COMMAND_MODULES = (director, hub, listings, playing, seeking, settings)  # each registers its own
 
 
-class GgsSession(Adjourner):
-    def __init__(self, hall: Hall, wire: PacedWire) -> None:
-        self.hall = hall
-        self.wire = wire
+_Step = tuple[str, Callable[[], Pending]]
+"""A line or a part of one, and who answers it."""
+
+
+class GgsSession(PacedSession[_Step], Adjourner):
+    def __init__(self, hall: Hall, wire: Wire) -> None:
+        super().__init__(hall, wire)
         self.office = Office.of(hall)
         self.login = ""  # as the client gave it
         self.guest_password = ""
@@ -52,12 +52,9 @@ class GgsSession(Adjourner):
         self._requests: dict[int, str] = {}  # as they were shown
         self._saved: dict[str, Any] = {}
         self._splitter = LineSplitter(min(_MAX_LINE, hall.limits["line-bytes"]))
-        self._pace = Pace(hall.limits.rationed)
-        self._lines: deque[str | ProtocolError] = deque()
-        self._steps: deque[tuple[str, Callable[[], Pending]]] = deque()  # what is left of a line, and who answers
-        self._task: asyncio.Task[None] | None = None
-        self._is_closed = False
         self._is_known: bool | None = None  # whether the login is an account's; None until one has been given
+        self._ready: _Step = ("", lambda: None)  # the READY that ends the present line
+        self._told = 0  # how many of its commands to services wait behind that
         self._failures = 0
         self._is_unended = False  # the last thing sent had no READY after it
         self._deadline = asyncio.get_running_loop().call_later(hall.limits["login-seconds"], wire.close)
@@ -91,58 +88,27 @@ class GgsSession(Adjourner):
     # What is received
 
     def receive(self, data: bytes) -> None:
-        self._lines += self._splitter.feed(data)
+        self._backlog += (("", partial(self._read, line)) for line in self._splitter.feed(data))
         self.work()
 
-    def work(self) -> None:
-        """Carry out the waiting lines, as far as this connection's turn goes."""
-        began = time.perf_counter()
-        sender, pending = "", None
-        while (self._steps or self._lines) and not (pending or self._task or self._is_closed or self.wire.is_behind):
-            sender, step = self._steps.popleft() if self._steps else ("", partial(self._read, self._lines.popleft()))
-            try:
-                pending = step()
-            except Exception as error:
-                self._complain(sender, error)
-            if self._lines and time.perf_counter() - began > TURN_SECONDS:
-                pending = pending or asyncio.sleep(0)
-        rest = self._pace.rest_after(began)
-        if pending or ((rest or self.hall.store.is_congested) and not (self._task or self._is_closed)):
-            self.wire.hold(True)
-            self._task = asyncio.create_task(self._wait_for(sender, pending, rest))
+    def _carry_out(self, step: _Step) -> Pending:
+        return step[1]()
 
-    async def _wait_for(self, sender: str, pending: Pending, rest: float) -> None:
-        if pending:
-            began = time.perf_counter()
-            try:
-                await pending
-            except Exception as error:
-                self._complain(sender, error)
-            rest = max(rest, self._pace.rest_after_waiting(began))
-        if rest:
-            await asyncio.sleep(rest)
-        if self.hall.store.is_congested:
-            await self.hall.store.settled()
-        self._task = None
-        if self._is_closed:
-            self._leave()
-        else:
-            self.wire.hold(False)
-            self.work()
-
-    def _complain(self, sender: str, error: Exception) -> None:
+    def _complain(self, step: _Step, error: Exception) -> None:
         if not isinstance(error, PlyhallError):
             _log.error("a GGS command failed", exc_info=error)
             error = PlyhallError("the server failed to carry that out.")
-        self.reply(sender, str(error) if isinstance(error, Rebuff) else f"ERR {error}")
+        self.reply(step[0], str(error) if isinstance(error, Rebuff) else f"ERR {error}")
 
     def _read(self, line: str | ProtocolError) -> Pending:
         if not self.is_logged_in:
             return self._enter(line.strip() if isinstance(line, str) else "")
-        self._steps.append(("", partial(self.hall.store.after, self._send_ready)))
+        self._ready = ("", partial(self.hall.store.after, self._send_ready))
+        self._told = 0
+        self._backlog.appendleft(self._ready)
         if isinstance(line, ProtocolError):
             raise line
-        self._steps.extendleft(("", step) for step in reversed(hub.steps_of(self, line)))
+        self._backlog.extendleft(("", step) for step in reversed(hub.steps_of(self, line)))
         return None
 
     def tell_service(self, service: str, text: str) -> None:
@@ -156,7 +122,8 @@ class GgsSession(Adjourner):
                 raise PlyhallError(f"command {cited(name)} not recognized.")
             return SERVICES[service][name](self, name, rest)
 
-        self._steps.append((service, carry_out))
+        self._told += 1
+        self._backlog.insert(self._backlog.index(self._ready) + self._told, (service, carry_out))
 
     # Coming and going
 
@@ -214,14 +181,8 @@ class GgsSession(Adjourner):
         self.disconnected()
         self.hall.store.after(self.wire.close)
 
-    def disconnected(self) -> None:
-        """A command under way is finished first, so that nothing is left half done."""
-        self._is_closed = True
-        self._deadline.cancel()
-        if not self._task:
-            self._leave()
-
     def _leave(self) -> None:
+        self._deadline.cancel()
         if not self.is_logged_in:
             return
         self.is_logged_in = False

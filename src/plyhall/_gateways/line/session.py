@@ -2,17 +2,13 @@
 
 import asyncio
 import logging
-import time
-from collections import deque
-from collections.abc import Coroutine
-from typing import Any, Protocol
 
 from plyhall._discovery import modules_of
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games import GameError
 from plyhall._gateways.line import verbs
 from plyhall._gateways.line.vocabulary import NOTICES, VERBS
-from plyhall._gateways.pacing import TURN_SECONDS, Pace
+from plyhall._gateways.pacing import PacedSession, Pending, Wire
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
@@ -28,37 +24,13 @@ _CODES = {GameError: "bad-game", ClockError: "bad-clock", Refusal: "not-now"}
 modules_of(verbs)
 
 
-class Wire(Protocol):
-    """The transport under a session."""
-
-    def send(self, text: str) -> None:
-        """Whole lines. Never blocks; a client that falls too far behind is dropped."""
-
-    def hold(self, held: bool) -> None:
-        """Stop reading, or go on."""
-
-    def close(self) -> None: ...
-
-
-class PacedWire(Wire, Protocol):
-    address: str
-    """The client's `address_key`."""
-    is_behind: bool
-    """The client has much left to read. The wire calls the session's `work` once that is over."""
-
-
-class LineSession(Visitor):
-    def __init__(self, hall: Hall, wire: PacedWire) -> None:
-        self.hall = hall
-        self.wire = wire
+class LineSession(PacedSession[str | ProtocolError], Visitor):
+    def __init__(self, hall: Hall, wire: Wire) -> None:
+        super().__init__(hall, wire)
         self.options: set[str] = set()
         self.logged_in = False
         self.address = wire.address
         self._splitter = LineSplitter(hall.limits["line-bytes"])
-        self._pace = Pace(hall.limits.rationed)
-        self._backlog: deque[str | ProtocolError] = deque()
-        self._task: asyncio.Task[None] | None = None
-        self._closed = False
         self._login_timer = asyncio.get_running_loop().call_later(hall.limits["login-seconds"], self._send_away)
         wire.send(HELLO + "\n")
 
@@ -74,23 +46,7 @@ class LineSession(Visitor):
         self._backlog += self._splitter.feed(data)
         self.work()
 
-    def work(self) -> None:
-        """Carry out the waiting lines, as far as this connection's turn goes."""
-        began = time.perf_counter()
-        pending = None
-        while self._backlog and not (pending or self._task or self._closed or self.wire.is_behind):
-            try:
-                pending = self._carry_out(self._backlog.popleft())
-            except Exception as error:
-                self._complain(error)
-            if self._backlog and time.perf_counter() - began > TURN_SECONDS:
-                pending = pending or asyncio.sleep(0)
-        rest = self._pace.rest_after(began) if self._pace.is_rationed else 0.0
-        if (pending or rest or self.hall.store.is_congested) and not self._task and not self._closed:
-            self.wire.hold(True)
-            self._task = asyncio.create_task(self._wait_for(pending, rest))
-
-    def _carry_out(self, text: str | ProtocolError) -> Coroutine[Any, Any, None] | None:
+    def _carry_out(self, text: str | ProtocolError) -> Pending:
         if isinstance(text, ProtocolError):
             raise text
         line = parse_line(text)
@@ -103,26 +59,7 @@ class LineSession(Visitor):
             raise ProtocolError("not-logged-in", "send login, register, guest or resume first")
         return verb.handle(self, line)
 
-    async def _wait_for(self, pending: Coroutine[Any, Any, None] | None, rest: float) -> None:
-        if pending:
-            began = time.perf_counter()
-            try:
-                await pending
-            except Exception as error:
-                self._complain(error)
-            rest = max(rest, self._pace.rest_after_waiting(began))
-        if rest:
-            await asyncio.sleep(rest)
-        if self.hall.store.is_congested:
-            await self.hall.store.settled()
-        self._task = None
-        if self._closed:
-            self._leave()
-        else:
-            self.wire.hold(False)
-            self.work()
-
-    def _complain(self, error: Exception) -> None:
+    def _complain(self, step: str | ProtocolError, error: Exception) -> None:
         if isinstance(error, ProtocolError | HallError):
             line = error_line(error.code, str(error))
             # That the store is away cannot wait for the store.
@@ -146,14 +83,8 @@ class LineSession(Visitor):
         self.account, self.logged_in = account, True
         self.hall.enter(self)
 
-    def disconnected(self) -> None:
-        """A command under way is finished first, so that nothing is left half done."""
-        self._closed = True
-        self._login_timer.cancel()
-        if not self._task:
-            self._leave()
-
     def _leave(self) -> None:
+        self._login_timer.cancel()
         if self.logged_in:
             self.logged_in = False
             self.hall.leave(self)
