@@ -68,8 +68,7 @@ def test_the_analysis_is_written_into_the_record_once(tmp_path, extension):
     blunder = next(read_records(once.read_bytes())).moves[0]
     assert blunder.comment.startswith("mine")
     assert blunder.comment.endswith("better F4")
-    if extension == "sgf":
-        assert [str(line[0].move) for line in blunder.variations] == ["F4"]
+    assert [str(line[0].move) for line in blunder.variations] == ["F4"]
 
 
 def test_a_bad_game_is_named_and_the_rest_analysed():
