@@ -79,7 +79,9 @@ def test_nobody_else_has_an_administrators_rights(server, root):
 
 def test_a_ban_drops_connections_and_tokens(server, root):
     peer = server.enter()
-    root.ask(f"admin ban {peer.name.upper()}", "ok admin")
+    offer = peer.ask("ask 8 clock=3d/move", "offer").split()[1]
+    root.ask(f"admin ban {peer.name.upper()}", f"withdrawn {offer}")
+    root.expect("ok admin")
     assert is_expelled(peer, "banned")
     assert refusal(server.connect(), f"login {peer.name} secret") == "banned"
     root.ask(f"admin unban {peer.name}", "ok admin")

@@ -99,6 +99,9 @@ class Moderation(Service):
         accounts.mark(name, mark, on)
         if action == "ban":
             accounts.tokens.revoke_all(name)
+            for offer in self.hall.lobby:
+                if offer.asker == name:  # a correspondence offer would outlast the connection
+                    self.hall.lobby.cancel(name, offer.id)
             self.hall.presence.notify([name], _BANNED)
         return [f"{mark} {name}" if on else f"not-{mark} {name}"]
 
@@ -118,6 +121,8 @@ class Moderation(Service):
                         answer = {"error": str(error)}
                     store.write(partial(_answer, id=order.id, answer=answer))
                     await store.settled()
+            except HallError:
+                continue  # the store is away, which it reports itself
             except Exception:
                 _log.exception("cannot carry out the administrator's orders")
 
