@@ -66,7 +66,7 @@ export function moveLabel(move) {
   if (move.startsWith(STOP)) return _("stop");
   const [first, ...rest] = withoutMessages(move).split("&");
   if (first === PASS) return _("pass");
-  return [first.length > 14 ? "…" : first.replaceAll(":", "–"), ...rest.slice(0, 1).map(() => "+")].join("");
+  return first.length > 14 ? "…" : first.replaceAll(":", "–") + (rest.length ? "…" : "");
 }
 
 /** @param {number} ms */
