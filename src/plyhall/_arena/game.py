@@ -16,6 +16,8 @@ from plyhall._referee.board import Board
 from plyhall._referee.timer import Timer
 
 _OPTIONS = frozenset(("state", "legal"))
+# A designer's rules may never end a game. This is more than the largest Kropki board needs.
+_MOST_PLIES = 10_000
 
 
 def terms_of(engine: Engine, setup: Setup, player: int, match: Match | None = None) -> Terms:
@@ -54,6 +56,9 @@ class Contest:
             self._announce(match.catch_up(0))
         while not match.result:
             board, player = match.due()[0]
+            if len(board.plies) >= _MOST_PLIES:
+                self._announce(match.end_if_too_long([], _MOST_PLIES, 0))
+                break
             try:
                 self._turn(board, player)
             except Fault as fault:

@@ -100,6 +100,8 @@ class Run:
                 return
             with suppress(queue.Empty):
                 news = venue.news.get(timeout=0.1)
+                if self._is_interrupted:  # whatever stopped us may have hit the engines too
+                    return
                 if isinstance(news, Exception):
                     raise news
                 if news is None:

@@ -61,7 +61,7 @@ class Boards(dict[str, BoardCopy]):
                 board.befores.append(board.position)
                 board.moves.append(parse_move(text))
                 board.position = board.position.play(board.moves[-1])
-        elif line.verb == "turn":
+        elif line.verb == "turn" and line.arguments("BOARD")[0] in self:
             (id, ply), fields = line.arguments("BOARD PLY"), line.fields(2)
             left = fields["clocks"].split(",")[self[id].players.index(name)]
             return Turn(id, int(ply), self[id].position, int(left) / 1000, fields.get("bidding") == "1")
