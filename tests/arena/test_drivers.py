@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from support import needs
-from support.arena import FAKE, fake, match, refusal
-from support.command import PLYHALL, check, plyhall
+from support.arena import FAKE, check, fake, match, refusal
+from support.command import PLYHALL, plyhall
 
 RHINO = "gtp:gtp-rhino -l 1 -b 0"
 

@@ -3,8 +3,8 @@ import subprocess
 
 import pytest
 
-from support.arena import arguments, fake, gone, journal, match, refusal, wait_for
-from support.command import PLYHALL, check
+from support.arena import arguments, check, fake, gone, journal, match, refusal, wait_for
+from support.command import PLYHALL
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,9 @@ import pytest
 
 from plyhall._arena.openings import Openings
 from plyhall._arena.settings import read_settings
-from support.arena import FAKE, arguments, fake, journal, match, refusal, wait_for
-from support.command import PLYHALL, check, plyhall
+from plyhall._errors import PlyhallError
+from support.arena import FAKE, arguments, check, fake, journal, match, refusal, wait_for
+from support.command import PLYHALL, plyhall
 
 RANDOM = ["builtin:random", "builtin:random"]
 FAKES = [fake("good", "name=first"), fake("last", "name=last")]
@@ -53,7 +54,18 @@ def test_results_agree_with_the_records(tmp_path):
 
 def test_a_seed_reproduces_a_run_whatever_the_concurrency(tmp_path):
     for name, seed, concurrency in (("a", 5, 1), ("b", 5, 2), ("c", 6, 1)):
-        match("s6r10", RANDOM, "--games", 8, "--seed", seed, "--concurrency", concurrency, "--out", tmp_path / name)
+        match(
+            "s6r10",
+            [RANDOM[0], FAKES[0]],
+            "--games",
+            8,
+            "--seed",
+            seed,
+            "--concurrency",
+            concurrency,
+            "--out",
+            tmp_path / name,
+        )
     assert games_in(tmp_path / "a") == games_in(tmp_path / "b") != games_in(tmp_path / "c")
 
 
@@ -87,7 +99,7 @@ def test_a_gauntlet_from_a_toml_file(tmp_path):
 def test_openings_from_positions_and_from_whole_games(tmp_path):
     cells = "-" * 19 + "X-------XX------XO" + "-" * 27
     (tmp_path / "book.obf").write_text(f"{cells} O;\n")
-    match("8k", ["builtin:random"] * 2, "--games", 2, "--openings", tmp_path / "book.obf", "--out", tmp_path / "a")
+    match("8k", FAKES, "--games", 2, "--openings", tmp_path / "book.obf", "--out", tmp_path / "a")
     assert (tmp_path / "a" / "games.ggf").read_text().replace(" ", "").count(cells.replace("X", "*") + "O]") == 2
     games = tmp_path / "a" / "games.ggf"
     assert "--opening-plies" in refusal("8", FAKES, "--openings", games)
@@ -167,19 +179,20 @@ def test_other_files_are_not_overwritten(tmp_path):
 @pytest.mark.parametrize(
     ("game", "engines", "more", "said"),
     [
-        ("8", RANDOM[:1], (), "two engines"),
-        ("8", ["builtin:best", "builtin:random"], (), "builtin:basic"),
-        ("8", ["uci:stockfish", "builtin:random"], (), "gtp:"),
-        ("8", ["colour=red line:x", "builtin:random"], (), "no setting 'colour'"),
-        ("8", ["line:bot 'unclosed", "builtin:random"], (), "quotation"),
-        ("8", ["name=a line:x", "name=A line:y"], (), "named a"),
-        ("free:8x8", RANDOM, (), "with rules"),
-        ("8", RANDOM, ("--sprt", "5"), "two numbers"),
-        ("8", [*RANDOM, "builtin:basic"], ("--sprt", "0,5"), "exactly two"),
-        ("8", RANDOM, ("--games", 0), "games must be"),
-        ("8", RANDOM, ("--hang-timeout", "nan"), "hang_timeout must be"),
-        ("4", RANDOM, ("--random-plies", 40), "fewer"),
+        ("8", RANDOM[:1], {}, "two engines"),
+        ("8", ["builtin:best", "builtin:random"], {}, "builtin:basic"),
+        ("8", ["uci:stockfish", "builtin:random"], {}, "gtp:"),
+        ("8", ["colour=red line:x", "builtin:random"], {}, "no setting 'colour'"),
+        ("8", ["line:bot 'unclosed", "builtin:random"], {}, "quotation"),
+        ("8", ["name=a line:x", "name=A line:y"], {}, "named a"),
+        ("free:8x8", RANDOM, {}, "with rules"),
+        ("8", RANDOM, {"sprt": "5"}, "two numbers"),
+        ("8", [*RANDOM, "builtin:basic"], {"sprt": "0,5"}, "exactly two"),
+        ("8", RANDOM, {"games": 0}, "games must be"),
+        ("8", RANDOM, {"hang_timeout": float("nan")}, "hang_timeout must be"),
+        ("4", RANDOM, {"random_plies": 40}, "fewer"),
     ],
 )
 def test_a_wrong_call_is_explained(game, engines, more, said):
-    assert said in refusal(game, engines, *more)
+    with pytest.raises(PlyhallError, match=said):
+        Openings(read_settings({"game": game, "engine": engines, **more})).of_round(1, 0)

@@ -6,6 +6,8 @@ import sys
 import time
 from pathlib import Path
 
+from plyhall._records.checking import check_record
+from plyhall._records.formats import read_records
 from support.command import plyhall
 
 FAKE = Path(__file__).with_name("fake_engine.py")
@@ -32,6 +34,12 @@ def refusal(game, engines, *more):
     done = plyhall(*arguments(game, engines, *more))
     assert done.returncode == 2 and not done.stdout, done.stdout + done.stderr
     return done.stderr
+
+
+def check(file):
+    """Each record's status and number of moves."""
+    verdicts = map(check_record, read_records(file.read_bytes()))
+    return [{"status": verdict.status, "moves": verdict.moves} for verdict in verdicts]
 
 
 def journal(folder):

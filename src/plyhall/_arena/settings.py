@@ -3,7 +3,7 @@
 import math
 import tomllib
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -90,22 +90,23 @@ class Settings:
         return stored | {"engines": engines}
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, as_text: Callable[[bytes], str] = decode) -> str:
     with path.open("rb") as file:
         data = file.read(_MAX_FILE + 1)
     try:
         if len(data) > _MAX_FILE:
             raise PlyhallError("it is larger than 1 MB")
-        return decode(data).replace("\r\n", "\n").replace("\r", "\n")
+        return as_text(data).replace("\r\n", "\n").replace("\r", "\n")
     except PlyhallError as error:
         raise PlyhallError(f"{path}: {error}") from None
 
 
 def _read_file(path: Path) -> dict[str, Any]:
     try:
-        table = {key.replace("-", "_"): value for key, value in tomllib.loads(read_text(path)).items()}
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise PlyhallError(f"{path} is not TOML: {error}") from None
+        text = read_text(path, lambda data: data.decode("utf-8-sig"))
+        table = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise PlyhallError(f"{path} is not TOML in UTF-8: {error}") from None
     known = {*_NUMBERS, *_TEXTS, "engine", "gauntlet", "sprt"}
     if unknown := table.keys() - known:
         raise PlyhallError(f"{path}: there is no setting {quoted(min(unknown))}: use {', '.join(sorted(known))}")
@@ -135,7 +136,9 @@ def read_settings(flags: Mapping[str, Any]) -> Settings:
             raise PlyhallError(f'{path} names no game: add a line such as game = "8"')
     for key, (kind, low, high) in _NUMBERS.items():
         if key in given and (type(given[key]) not in (kind, int) or not low <= given[key] <= high):
-            raise PlyhallError(f"{key} must be a {'whole ' * (kind is int)}number from {low:,} to {high:,}")
+            raise PlyhallError(
+                f"{key} must be a {'whole ' * (kind is int)}number from {low:,} to {high:,}, not {given[key]!r:.40}"
+            )
     game = parse_game(given["game"], read_text(given["variants"]) if "variants" in given else "")
     if len(game.seats) != 2 or not game.has_rules:
         raise PlyhallError("a match needs a game with rules, for two players")
