@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := pyproject.toml constraints.txt CMakeLists.txt $(wildcard native/*/*)
+# An editable install remembers where each module was, so one that has moved calls for a new install.
+MODULES := $(shell find src -name '*.py')
+SOURCES += $(if $(filter-out $(MODULES),$(shell cat .venv/modules 2>/dev/null)),modules-moved)
 
-.PHONY: run test lint sanitize
+.PHONY: modules-moved run test lint sanitize
 
 run: .venv/installed
 	$(BIN)/plyhall serve $(ARGS)
@@ -25,9 +28,11 @@ $(BIN)/python:
 .venv/installed: $(SOURCES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
 	@$(BIN)/python -m plyhall._native
+	@echo $(MODULES) > .venv/modules
 	touch $@
 
 .venv/installed-dev: $(SOURCES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@$(BIN)/python -m plyhall._native
+	@echo $(MODULES) > .venv/modules
 	touch $@ .venv/installed
