@@ -40,7 +40,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rhino-games", type=int, default=200, metavar="N")
     add("--rhino-seconds", type=float, default=0.02, metavar="S", help="our CPU time for a move against it")
     add("--basic-games", type=int, default=100, metavar="N", help="on each board")
-    add("--basic-seconds", type=float, default=0.005, metavar="S", help="each side's time for a move")
+    add("--basic-seconds", type=float, default=0.002, metavar="S", help="each side's time for a move")
     add("--boards", nargs="*", default=othello_strength.BOARDS, metavar="GAME", help="to play builtin:basic on")
     add("--katagodots", default=kropki_engine.KATAGODOTS, metavar="COMMAND", help="see kropki_engine.py")
     add("--no-kropki", action="store_true")
