@@ -17,6 +17,7 @@ from plyhall._hall.limits import Limits
 from plyhall._hall.lobby import Lobby, Offered
 from plyhall._hall.presence import Presence
 from plyhall._hall.service import Service
+from plyhall._hall.services.slow_games import SlowGames
 from plyhall._hall.store import Store
 from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import timekeeper
@@ -78,7 +79,7 @@ async def open_hall(
         for service in hall.services.values():
             await service.start()
         hall.tables.finish_the_decided()
-        with timekeeper.beating(), house_players(hall.lobby, rng) as players:
+        with timekeeper.beating(), house_players(hall.lobby, hall[SlowGames], rng) as players:
             for player in players:
                 hall.enter(player)
             yield hall

@@ -5,7 +5,7 @@ import logging
 import math
 import os
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from random import Random
@@ -16,9 +16,9 @@ from plyhall._engines.workers import Queue, Workers
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
 from plyhall._hall.lobby import Lobby, Offered
+from plyhall._hall.services.slow_games import SlowGames
 from plyhall._hall.table import Table
 from plyhall._hall.visitor import Notice, Visitor
-from plyhall._notation import Move
 from plyhall._referee.events import Event, Finished, Proposed, Turn
 
 _log = logging.getLogger(__name__)
@@ -69,13 +69,11 @@ class Study:
 
 
 class HousePlayer(Visitor):
-    send_move: Callable[[Table, int, int, int, Move], Awaitable[None]]
-    """The hall's way to make a move, given on entering it."""
-
-    def __init__(self, name: str, lobby: Lobby, studies: dict[bool, Study], rng: Random) -> None:
+    def __init__(self, name: str, lobby: Lobby, games: SlowGames, studies: dict[bool, Study], rng: Random) -> None:
         self.account = Account(name)
         self._play = PLAYERS[name]
         self._lobby = lobby
+        self._games = games
         self._studies = studies  # by whether the game is slow
         self._rng = rng
         self._tasks: set[asyncio.Task[None]] = set()
@@ -121,7 +119,7 @@ class HousePlayer(Visitor):
         if table.match.boards[turn.board].position is turn.position:
             move = thought.as_bid() if turn.bidding else thought.move
             with suppress(PlyhallError):  # the game ended meanwhile
-                await self.send_move(table, turn.player, turn.board, turn.ply, move)
+                await self._games.play(table, turn.player, turn.board, turn.ply, move)
 
     async def _consider(self, table: Table, proposal: Proposed) -> None:
         """Agree to anything in a casual game, except to a result other than the rules' own."""
@@ -141,13 +139,13 @@ class HousePlayer(Visitor):
 
 
 @contextmanager
-def house_players(lobby: Lobby, rng: Random) -> Iterator[list[HousePlayer]]:
+def house_players(lobby: Lobby, games: SlowGames, rng: Random) -> Iterator[list[HousePlayer]]:
     workers = Workers(max(1, min(4, (os.cpu_count() or 1) - 1)))
     workers.warm_up(strong.load)
     # A slow game's shortest thought is too long for the others to wait for. Its process starts when first needed.
     slow_workers = Workers(1)
     studies = {False: Study(workers), True: Study(slow_workers, _SHORTEST_SLOW)}
-    players = [HousePlayer(name, lobby, studies, rng) for name in PLAYERS]
+    players = [HousePlayer(name, lobby, games, studies, rng) for name in PLAYERS]
     try:
         yield players
     finally:
