@@ -34,7 +34,7 @@ class Hall:
         self.accounts = Accounts(store)
         self.presence = Presence(store)
         self.tables = Tables(store, self.presence, limits)
-        self.lobby = Lobby(self.presence, self.tables, rng)
+        self.lobby = Lobby(self.presence, self.tables, limits, rng)
         self.rng = rng
         kinds: list[type[Service]] = [module.SERVICE for module in modules_of(services).values()]
         self.services = {kind: kind(self) for kind in kinds}

@@ -1,5 +1,6 @@
 """Offers of a game. Challenge links and correspondence offers last; others go when their asker does."""
 
+import math
 import secrets
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -7,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
+from plyhall._engines.builtin import PLAYERS
 from plyhall._games import Game, Position
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
+from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
@@ -17,8 +20,6 @@ from plyhall._hall.visitor import Notice
 from plyhall._referee import UNTIMED, Clock, Setup
 from plyhall._referee.setup import check_start
 
-MAX_LASTING = 20
-"""For each account."""
 LASTING_DAYS = 30
 _DAY_SECONDS = 86_400
 
@@ -92,12 +93,14 @@ def _start_again(setup: Setup) -> Position | None:
 
 
 class Lobby:
-    def __init__(self, presence: Presence, tables: Tables, rng: Random) -> None:
+    def __init__(self, presence: Presence, tables: Tables, limits: Limits, rng: Random) -> None:
         self._presence = presence
+        self._limits = limits
         self._tables = tables
         self._rng = rng
         self._ids = count(1)
         self._offers: dict[int, Offer] = {}
+        self._by_asker: dict[str, list[Offer]] = {}
         self._links: dict[str, Offer] = {}
         self.on_ask: list[Callable[[Offer], None]] = []
         """Called before an offer is announced."""
@@ -139,15 +142,28 @@ class Lobby:
         offer.by_link, offer.rematch, offer.seats = by_link, rematch, seats
         if by_link and not offer.open_seats:
             raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
-        if offer.lasts and sum(each.lasts and each.asker == asker.name for each in self) >= MAX_LASTING:
-            raise HallError("too-many", f"one account can have {MAX_LASTING} links and correspondence offers")
+        self._check_limits(offer)
         self._add(offer)
         for hook in self.on_ask:
             hook(offer)
         self._presence.notify(self._audience(offer), Offered(offer))
         return offer
 
+    def _check_limits(self, offer: Offer) -> None:
+        limits, name = self._limits, offer.asker
+        offers, tables = [*self._by_asker.get(name, ()), offer], self._tables.of(name)
+        if not offer.game.has_rules:
+            limits.check("free-spaces", math.prod(map(len, offer.game.start().diagram().axes)))
+        limits.check("open-offers", len(offers))
+        limits.check("matches", len(tables) + len(offers))
+        if PLAYERS.keys() & offer.invited:
+            company = [each.invited for each in offers] + [each.players for each in tables]
+            limits.check("bot-games", sum(bool(PLAYERS.keys() & names) for names in company))
+            limits.check("all-bot-games", 1 + sum(len(self._tables.of(bot)) for bot in PLAYERS))
+        limits.spend("offers", name)
+
     def _add(self, offer: Offer) -> None:
+        self._by_asker.setdefault(offer.asker, []).append(offer)
         self._offers[offer.id] = offer
         if offer.by_link:
             self._links[offer.key] = offer
@@ -204,6 +220,8 @@ class Lobby:
             raise HallError("bad-offer", "the seats that are left are kept for others")
         if offer.by_link and not offer.is_correspondence and not self._presence.visitors(offer.asker):
             raise HallError("away", f"{offer.asker} is not here now, and would lose on time")
+        if name not in PLAYERS:
+            self._limits.check("matches", len(self._tables.of(name)) + 1)
         offer.accepted.append(name)
         players = [offer.asker, *offer.accepted]
         if len(players) < len(offer.game.seats):
@@ -234,6 +252,9 @@ class Lobby:
 
     def _remove(self, offer: Offer, table: Table | None = None) -> None:
         del self._offers[offer.id]
+        self._by_asker[offer.asker].remove(offer)
+        if not self._by_asker[offer.asker]:
+            del self._by_asker[offer.asker]
         self._links.pop(offer.key, None)
         for hook in self.on_remove:
             hook(offer, table)

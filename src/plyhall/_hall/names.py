@@ -4,11 +4,9 @@ A name's key says which account it is, and is stored. Its shapes say which new n
 stored, so newer Unicode data can refuse more names but cannot lock anyone out.
 """
 
-import logging
 import re
 import unicodedata
 from functools import cache
-from importlib import import_module
 
 from plyhall._errors import quoted
 from plyhall._hall.errors import HallError
@@ -28,11 +26,7 @@ def key_of(name: str) -> str:
 @cache
 def _prototypes() -> dict[int, str]:
     """Each confusable character's stand-in, from Unicode's UTS #39."""
-    try:
-        confusables_data = import_module("confusable_homoglyphs.confusables").confusables_data
-    except ImportError:
-        logging.getLogger(__name__).warning("look-alike names are let in: confusable-homoglyphs is not installed")
-        return {}
+    from confusable_homoglyphs.confusables import confusables_data  # slow to load
 
     # The library lists every pair both ways round, and wraps right-to-left letters in direction marks.
     alike = {key.strip("\u200e"): [each["c"].strip("\u200e") for each in row] for key, row in confusables_data.items()}

@@ -15,8 +15,8 @@ from plyhall._errors import PlyhallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.limits import Limits
 from plyhall._hall.services.moderation import Moderation
-from plyhall._hall.store import Store, StoreError
-from plyhall._hall.store.database import describe, engine_for, in_use, locate, sqlite_file, unopenable
+from plyhall._hall.store import Store
+from plyhall._hall.store.database import StoreInUse, describe, engine_for, locate, sqlite_file, unopenable
 from plyhall._hall.store.schema.accounts import orders
 
 _PATIENCE_SECONDS = 30
@@ -66,8 +66,6 @@ def request(folder: Path, url: str | None, action: str, arguments: Sequence[Any]
         raise PlyhallError(f"there is no store {file}: give the same --data or --db as to the server")
     try:
         store = Store(folder, url)
-    except StoreError as error:
-        if str(error) != str(in_use(place)):
-            raise
+    except StoreInUse:
         return _through_server(place, action, arguments)
     return asyncio.run(_directly(store, action, arguments))

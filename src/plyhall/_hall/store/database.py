@@ -28,6 +28,10 @@ class StoreError(PlyhallError):
     """The store cannot be opened, or can no longer be used."""
 
 
+class StoreInUse(StoreError):
+    """Someone else holds its lock; after a lost connection, perhaps only our own old session."""
+
+
 def default_folder() -> Path:
     return platformdirs.user_data_path("plyhall", appauthor=False)
 
@@ -93,8 +97,8 @@ def lock_file(place: URL, resources: ExitStack) -> None:
         raise in_use(place) from None
 
 
-def in_use(place: URL) -> StoreError:
-    return StoreError(f"another server is using the store {describe(place)}")
+def in_use(place: URL) -> StoreInUse:
+    return StoreInUse(f"another server is using the store {describe(place)}")
 
 
 def unopenable(place: URL, error: DBAPIError) -> StoreError:
@@ -111,7 +115,7 @@ def migrate(connection: Connection) -> None:
     config = alembic_config()
     config.attributes["connection"] = connection
     try:
-        command.upgrade(config, "heads")
+        command.upgrade(config, "head")
     except CommandError:
         place = describe(connection.engine.url)
         raise StoreError(f"the store {place} was written by a later release of Plyhall") from None

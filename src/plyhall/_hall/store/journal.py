@@ -18,8 +18,8 @@ from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from plyhall._hall.errors import HallError
-from plyhall._hall.store.database import StoreError, describe, engine_for, locate, lock_file, unopenable
-from plyhall._hall.store.writer import OUTAGES, Change, Contested, Writer
+from plyhall._hall.store.database import StoreError, StoreInUse, describe, engine_for, locate, lock_file, unopenable
+from plyhall._hall.store.writer import OUTAGES, Change, Writer
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
@@ -147,7 +147,7 @@ class Store:
                     self._writing, self.writer.commit, self.commits + 1, batch.entries, batch.changes
                 )
                 return
-            except (DBAPIError, Contested) as error:
+            except (DBAPIError, StoreInUse) as error:
                 if self.trouble != "failing":
                     _log.error("cannot write to the store, so the clocks stop: %s", getattr(error, "orig", error))
                 self._set_trouble("failing")

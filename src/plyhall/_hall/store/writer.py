@@ -58,7 +58,7 @@ class Writer:
                 is_ours = connection.scalar(select(func.pg_try_advisory_lock(_ADVISORY_LOCK)))
             if not is_ours:
                 self.close()
-                raise Contested(in_use(self._engine.url))
+                raise in_use(self._engine.url)
         return connection
 
     def close(self) -> None:
@@ -115,7 +115,3 @@ class Writer:
                 _log.exception("a change could not be stored, and is dropped")
 
         return attempt
-
-
-class Contested(StoreError):
-    """Someone else holds the store's lock; after a lost connection, perhaps only our own old session."""

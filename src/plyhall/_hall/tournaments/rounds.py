@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from plyhall._engines.builtin import PLAYERS
 from plyhall._engines.workers import Workers
+from plyhall._hall.services.adjournments import Adjournments
 from plyhall._hall.services.ratings import Ratings
 from plyhall._hall.tournaments.model import LADDER, SWISS, Tournament
 from plyhall._stats import pairing
@@ -46,7 +47,8 @@ def _ladder(hall: Hall, tournament: Tournament) -> Pairs:
     free = [
         name
         for name in tournament.active
-        if hall.presence.visitors(name) and (name in PLAYERS or not hall.tables.of(name))
+        if hall.presence.visitors(name)
+        and (name in PLAYERS or all(each in hall[Adjournments] for each in hall.tables.of(name)))
     ]
     if all(name in PLAYERS for name in free):  # they never leave, and would play for ever
         return []

@@ -1,0 +1,31 @@
+"""Loads a server of its own on loopback. Run: python benchmarks/load [moves|crowd|watchers|restart|archive]..."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import archive
+import scenarios
+import uvloop
+
+from plyhall._open_files import raise_file_limit
+
+SCENARIOS = {
+    "moves": scenarios.moves,
+    "crowd": scenarios.crowd,
+    "watchers": scenarios.watchers,
+    "restart": scenarios.restart,
+    "archive": archive.archive,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("scenarios", nargs="*", default=list(SCENARIOS), help="all by default")
+parser.add_argument("--seconds", type=float, default=15, help="how long each load is measured")
+parser.add_argument("--games", type=int, default=5000, help="at once, in crowd and restart")
+parser.add_argument("--stored", type=int, default=1_000_000, help="finished games, in archive")
+parser.add_argument("--folder", help="where the stores go; it should be on a real disk")
+options = parser.parse_args()
+raise_file_limit()
+for name in options.scenarios:
+    with tempfile.TemporaryDirectory(dir=options.folder) as folder:
+        uvloop.run(SCENARIOS[name](Path(folder), options))
