@@ -8,7 +8,7 @@ import archive
 import scenarios
 import uvloop
 
-from plyhall._open_files import raise_file_limit
+from plyhall._platform import raise_file_limit
 
 SCENARIOS = {
     "moves": scenarios.moves,

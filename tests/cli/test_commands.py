@@ -8,6 +8,7 @@ CELLS = "\n".join([f"{column}{row}" for column in "abcd" for row in "1234"] + ["
 def test_notation():
     assert plyhall("notation", "-b-3:0,0").stdout == "-B-3:0,0\n"
     assert plyhall("notation", "-", input="\ufefff5/d6\r\nc3\r\n").stdout == "F5/D6#C3\n"
+    assert plyhall("notation", "-", input="f5'👍'").stdout == "F5'👍'\n"
     done = plyhall("notation", "A5:")
     assert (done.returncode, done.stdout) == (1, "")
     assert "column 4" in done.stderr

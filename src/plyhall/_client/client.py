@@ -127,7 +127,7 @@ def _split_address(address: str) -> tuple[str, int]:
     if not colon or address.endswith("]"):
         host, port = address, str(DEFAULT_PORT)
     if not (host and port.isascii() and port.isdigit() and len(port) <= 5 and int(port) < 65_536):
-        raise PlyhallError(f"a server's address is HOST or HOST:PORT, not {quoted(address)}")
+        raise PlyhallError(f"a server's address is HOST, HOST:PORT or tls://HOST:PORT, not {quoted(address)}")
     return host.strip("[]"), int(port)
 
 
@@ -152,7 +152,8 @@ async def greeted(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
 
 @asynccontextmanager
 async def connect(address: str = f"127.0.0.1:{DEFAULT_PORT}") -> AsyncIterator[Client]:
-    """Connect to a server's line port. Raises OSError, as does any call once the connection is lost."""
-    streams = await asyncio.open_connection(*_split_address(address), limit=4 * MAX_LINE)
+    """Connect to a line port, by TLS after `tls://`. Raises OSError, as does any call once the connection is lost."""
+    place = address.removeprefix("tls://")
+    streams = await asyncio.open_connection(*_split_address(place), ssl=place != address or None, limit=4 * MAX_LINE)
     async with greeted(*streams) as client:
         yield client

@@ -20,7 +20,6 @@ from plyhall._hall.hall import Hall, open_hall
 from plyhall._hall.limits import Limits
 from plyhall._hall.services.upkeep import ServerState
 from plyhall._hall.store import StoreError
-from plyhall._open_files import raise_file_limit
 
 _BACKLOG = 4096
 # Kept from connections, for the store, the workers, pages and refusals.
@@ -81,7 +80,7 @@ async def _drain(hall: Hall) -> None:
 
 
 async def serve(settings: Settings, say: Callable[[str], None]) -> None:
-    settings.limits.lower("connections", raise_file_limit() - _SPARE_FILES)
+    settings.limits.lower("connections", _platform.raise_file_limit() - _SPARE_FILES)
     stopping = asyncio.Event()
     _platform.on_shutdown(stopping.set)
     async with open_hall(settings.data, url=settings.db, limits=settings.limits) as hall:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from plyhall._hall.errors import HallError
 from plyhall._hall.store.schema.matches import entries, match_players, matches
@@ -15,6 +15,10 @@ from plyhall._records.model import Record, records_of
 from plyhall._referee import Match, Setup
 
 _MAX_ID = 2**63 - 1
+# Built once, since building a statement costs more than running it.
+_ADD_MATCH, _ADD_PLAYERS = insert(matches), insert(match_players)
+_END_MATCH = update(matches).where(matches.c.id == bindparam("match_id"))
+_DROP_ENTRIES = delete(entries).where(entries.c.match == bindparam("match_id"))
 
 
 class StoredMatch(NamedTuple):
@@ -47,8 +51,8 @@ def last_id(connection: Connection) -> int:
 
 def add(connection: Connection, id: int, setup: Setup, rated: bool, started: float) -> None:
     row = {"id": id, "game": setup.game.name, "setup": setup.to_json(), "rated": rated, "started": started}
-    connection.execute(insert(matches), row)
-    connection.execute(insert(match_players), [{"name": name, "match": id} for name in set(setup.players)])
+    connection.execute(_ADD_MATCH, row)
+    connection.execute(_ADD_PLAYERS, [{"name": name, "match": id} for name in set(setup.players)])
 
 
 def close(connection: Connection, id: int, match: Match, ended: float) -> None:
@@ -60,9 +64,8 @@ def close(connection: Connection, id: int, match: Match, ended: float) -> None:
         "reasons": [board.outcome.reason for board in match.boards if board.outcome],
         "seating": list(match.boards[0].seating),
     }
-    row = {"ended": ended, "log": "\n".join(match.log), "result": result}
-    connection.execute(update(matches).where(matches.c.id == id), row)
-    connection.execute(delete(entries).where(entries.c.match == id))
+    connection.execute(_END_MATCH, {"match_id": id, "ended": ended, "log": "\n".join(match.log), "result": result})
+    connection.execute(_DROP_ENTRIES, {"match_id": id})
 
 
 def unfinished(connection: Connection) -> Iterator[StoredMatch]:

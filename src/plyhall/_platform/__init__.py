@@ -7,6 +7,7 @@ from collections.abc import Callable, Coroutine
 from typing import IO, Any, TypeVar
 
 _T = TypeVar("_T")
+_PLENTY_OF_FILES = 1 << 20
 
 if sys.platform == "win32":
     import msvcrt
@@ -29,9 +30,13 @@ if sys.platform == "win32":
     def yield_priority() -> None:
         """Windows already favours a process that waits for I/O."""
 
+    def raise_file_limit() -> int:
+        return _PLENTY_OF_FILES
+
 else:
     import fcntl
     import os
+    import resource
 
     from plyhall._platform.posix import Child as Child
     from plyhall._platform.posix import split_command as split_command
@@ -51,3 +56,13 @@ else:
 
     def yield_priority() -> None:
         os.nice(5)
+
+    def raise_file_limit() -> int:
+        """Take all the open files and sockets that the system allows, and return how many that is."""
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = _PLENTY_OF_FILES if hard == resource.RLIM_INFINITY else hard
+        try:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+        except (ValueError, OSError):
+            return soft  # macOS names a hard limit that it will not grant
+        return wanted

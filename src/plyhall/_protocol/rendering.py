@@ -39,10 +39,6 @@ def _started(event: ev.Started, match: int, setup: Setup, options: Options) -> s
     )
 
 
-def _moved(event: ev.Moved, match: int, setup: Setup, options: Options) -> str:
-    return f"moved {match}.{event.board} {event.ply} {event.move}"
-
-
 def _shown(event: ev.Shown, match: int, setup: Setup, options: Options) -> str:
     state = _state(event, match, setup) if "state" in options else ""
     if "diagram" not in options:
@@ -115,7 +111,6 @@ def _finished(event: ev.Finished, match: int, setup: Setup, options: Options) ->
 
 _WRITERS: dict[type[ev.Event], Callable[[Any, int, Setup, Options], str]] = {
     ev.Started: _started,
-    ev.Moved: _moved,
     ev.Shown: _shown,
     ev.Turn: _turn,
     ev.Held: _held,
@@ -132,7 +127,10 @@ def render(match: int, setup: Setup, events: Iterable[ev.Event], options: Option
     """The lines, each with its ending, for events that `seen_by` has let through."""
     text = ""
     for event in events:
-        if line := _WRITERS[type(event)](event, match, setup, options):
+        # A move for a client without options is nearly all the traffic, and takes no further call.
+        if type(event) is ev.Moved:
+            text += f"moved {match}.{event.board} {event.ply} {event.move}\n"
+        elif (options or type(event) is not ev.Shown) and (line := _WRITERS[type(event)](event, match, setup, options)):
             text += line + "\n"
     return text
 
