@@ -67,7 +67,8 @@ def test_the_protocols_example_dialogue(server):
             peer.send(line[2:].replace("12.0", board))
             continue
         pattern = re.sub(r"4821|12(?=\\\.0)|\b7\b|…", r"\\S+", re.escape(line[2:]))
-        assert re.fullmatch(pattern, heard := peer.read())
+        heard = peer.read()
+        assert re.fullmatch(pattern, heard)
         board = heard.split()[1] if heard.startswith("start") else board
 
 

@@ -83,7 +83,9 @@ class Server:
         """Two new players in a new match: Black, White and the match's id."""
         asker, other = self.enter(options=options), self.enter(options=options)
         asker.send(f"ask {ask} to={other.name}")
-        other.send(f"accept {asker.expect('offer').split()[1]}")
+        while fields(offer := asker.expect("offer"))["from"] != asker.name:
+            pass
+        other.send(f"accept {offer.split()[1]}")
         start = asker.expect("start")
         other.expect("start")
         black, white = (asker, other) if fields(start)["players"].split(",")[0] == asker.name else (other, asker)
