@@ -80,6 +80,7 @@ def test_a_lost_database_does_the_same_and_stores_the_move_once(postgres, start,
 
         def mend():
             assert server.connect().ask(f"resume {mover.token}", "error").split()[1] == "unavailable"
+            assert server.get("/", Cookie=f"plyhall-session={mover.token}", Accept="text/html")[0] == 503
             assert len(query(None, postgres, "SELECT * FROM entries")) == commit_arrives
             relay.is_up = True
 

@@ -91,8 +91,9 @@ class Server:
         black, white = (asker, other) if fields(start)["players"].split(",")[0] == asker.name else (other, asker)
         return black, white, start.split()[1].partition(".")[0]
 
-    def get(self, path):
+    def get(self, path, **headers):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        opener.addheaders = list(headers.items())
         try:
             with opener.open(self.addresses["web"] + path.lstrip("/"), timeout=30) as reply:
                 return reply.status, reply.read().decode()

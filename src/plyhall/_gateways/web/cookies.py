@@ -17,7 +17,9 @@ async def account_of(connection: HTTPConnection) -> tuple[Account, str] | None:
     token = connection.cookies.get(SESSION)
     try:
         return (await hall.accounts.resume(token), "") if token else None
-    except HallError:
+    except HallError as error:
+        if error.code == "unavailable":
+            raise  # or the page would take its player for a stranger, and make them a new guest
         return None
 
 

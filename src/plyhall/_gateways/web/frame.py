@@ -48,6 +48,7 @@ async def _hall(request: Request) -> Hall:
 async def current_account(request: Request) -> Account | None:
     """Whoever the cookie logs in, guests included."""
     if not hasattr(request.state, "account"):
+        request.state.account = None  # for the error page, if the store is away
         found = await account_of(request)
         request.state.account = found and found[0]
     account: Account | None = request.state.account
@@ -92,7 +93,7 @@ def spend(request: Request, limit: str) -> None:
 
 def status_of(error: Exception) -> int:
     code = getattr(error, "code", "")
-    return 404 if code.startswith("no-such-") else 429 if code == "limit" else 400
+    return 404 if code.startswith("no-such-") else {"limit": 429, "unavailable": 503}.get(code, 400)
 
 
 def _moment(seconds: float) -> Markup:

@@ -28,6 +28,12 @@ _RATES = {"register": "registrations", "login": "logins", "guest": "guests"}
 _keys: WeakKeyDictionary[Visitor, _Key] = WeakKeyDictionary()
 
 
+def came_in_with(visitor: Visitor, label: str | None) -> bool:
+    """Whether a connection logged in with this bot token or, with no label, by no line at all."""
+    key = _keys.get(visitor)
+    return key is not None and key.label == label if label else key is None
+
+
 def check_owner(session: LineSession) -> None:
     """Refuse guests and bot tokens: a token that leaks from a bot's machine must not give away the account."""
     if session.account.is_guest:

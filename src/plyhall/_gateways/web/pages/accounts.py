@@ -5,7 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from plyhall._gateways.line.session import LineSession
-from plyhall._gateways.line.verbs.entrance import _keys
+from plyhall._gateways.line.verbs.entrance import came_in_with
 from plyhall._gateways.web.cookies import SESSION, set_cookie
 from plyhall._gateways.web.frame import (
     Member,
@@ -35,8 +35,7 @@ async def _let_in(request: Request, hall: Hall, account: Account, response: Resp
 def _hang_up(hall: Hall, name: str, text: str, label: str | None = None) -> None:
     """Close the connections that came in with a bot's token, or else with a cookie: those still good come back."""
     for visitor in hall.presence.visitors(name):
-        key = _keys.get(visitor)
-        if isinstance(visitor, LineSession) and (key and key.label == label if label else key is None):
+        if isinstance(visitor, LineSession) and came_in_with(visitor, label):
             hall.store.after(visitor.notify, Expelled("logged-out", text))
 
 
