@@ -67,17 +67,21 @@ def _search_by_player(connection: Connection, query: Query, after: Place | None,
     """In the order of the ids, which is all that the index of players has."""
     theirs = select(match_players.c.match).where(match_players.c.name == query.player)
     theirs = theirs.order_by(match_players.c.match.desc())
-    if after:
-        theirs = theirs.where(match_players.c.match < after.id)
-    ids = list(connection.scalars(theirs.limit(WINDOW)))
     rows: list[Row[*tuple[Any, ...]]] = []
-    # Only ids go into the condition, so that no other index can tempt the planner.
-    for start in range(0, len(ids), 500):
-        batch = select(matches.c.id, matches.c.game, matches.c.ended).where(matches.c.id.in_(ids[start : start + 500]))
+    # Without other conditions, the first few fill the page.
+    step, unseen = size + 1, WINDOW
+    while unseen and len(rows) <= size:
+        step = min(step, unseen)
+        older = theirs.where(match_players.c.match < after.id) if after else theirs
+        ids = list(connection.scalars(older.limit(step)))
+        # Only ids go into the condition, so that no other index can tempt the planner.
+        batch = select(matches.c.id, matches.c.game, matches.c.ended).where(matches.c.id.in_(ids))
         rows += sorted((row for row in connection.execute(batch) if _fits(query, row)), reverse=True)
-        if len(rows) > size:
+        if len(ids) < step:
+            after = None
             break
-    page = _page(rows, size, Place(0, ids[-1]) if len(ids) == WINDOW else None)
+        after, unseen, step = Place(0, ids[-1]), unseen - step, 500
+    page = _page(rows, size, after)
     whole = select(*_COLUMNS).where(matches.c.id.in_([row.id for row in page.rows])).order_by(matches.c.id.desc())
     return page._replace(rows=list(connection.execute(whole)))
 
