@@ -7,6 +7,7 @@ from collections.abc import Coroutine
 from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
+from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 
 Pending = Coroutine[Any, Any, None] | None
@@ -48,6 +49,14 @@ class PacedSession(ABC, Generic[_Step]):
         self._task: asyncio.Task[None] | None = None
         self._is_closed = False
         self._paid_until = 0.0
+
+    @staticmethod
+    @abstractmethod
+    def refusal(error: HallError) -> str:
+        """What a connection that is not let in is told."""
+
+    @abstractmethod
+    def receive(self, data: bytes) -> None: ...
 
     @abstractmethod
     def _carry_out(self, step: _Step) -> Pending: ...

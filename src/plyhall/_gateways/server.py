@@ -13,9 +13,10 @@ from pathlib import Path
 
 from plyhall import _platform
 from plyhall._errors import PlyhallError
-from plyhall._gateways.ggs.tcp import GgsConnection
+from plyhall._gateways.ggs.session import GgsSession
 from plyhall._gateways.http import WebServer
-from plyhall._gateways.line.tcp import LineConnection
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.stream import StreamConnection
 from plyhall._hall.hall import Hall, open_hall
 from plyhall._hall.limits import Limits
 from plyhall._hall.services.upkeep import ServerState
@@ -97,8 +98,8 @@ async def serve(settings: Settings, say: Callable[[str], None]) -> None:
                 f"line  {'tls://' * bool(secure)}{_address(line)}",
             ]
             listen = partial(asyncio.get_running_loop().create_server, backlog=_BACKLOG)
-            stack.callback((await listen(partial(LineConnection, hall), sock=line, ssl=settings.tls)).close)
-            stack.callback((await listen(partial(GgsConnection, hall), sock=ggs)).close)
+            for kind, sock, tls in ((LineSession, line, settings.tls), (GgsSession, ggs, None)):
+                stack.callback((await listen(partial(StreamConnection, hall, kind), sock=sock, ssl=tls)).close)
             web = WebServer(hall, settings.tls, settings.proxies)
             # Uvicorn closes its socket when it is done, which is after the others.
             serving = asyncio.create_task(web.serve([http.dup()]))

@@ -1,9 +1,9 @@
-"""What the gateways on plain sockets share: their limits, and what becomes of a client that does not read."""
+"""A session of either protocol on a plain socket: its limits, and what becomes of a client that does not read."""
 
 import asyncio
-from abc import ABC, abstractmethod
-from typing import cast
+from typing import Any, cast
 
+from plyhall._gateways.pacing import PacedSession
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.limits import address_key
@@ -14,29 +14,15 @@ MAX_UNSENT = 32 * 1024 * 1024
 CATCH_UP_SECONDS = 60
 
 
-class StreamConnection(asyncio.Protocol, ABC):
-    def __init__(self, hall: Hall) -> None:
+class StreamConnection(asyncio.Protocol):
+    def __init__(self, hall: Hall, kind: type[PacedSession[Any]]) -> None:
         self.hall = hall
+        self._kind = kind
         self.address = ""
         self.is_behind = False
         self._is_held = False
         self._is_admitted = False
         self._patience: asyncio.TimerHandle | None = None
-
-    @abstractmethod
-    def opened(self) -> None:
-        """The connection has been let in."""
-
-    @abstractmethod
-    def closed(self) -> None:
-        """A connection that was let in has gone."""
-
-    @abstractmethod
-    def refuse(self, error: HallError) -> None:
-        """Say why the connection is about to be closed."""
-
-    def caught_up(self) -> None:
-        """The client has read what it was behind with."""
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
@@ -46,18 +32,21 @@ class StreamConnection(asyncio.Protocol, ABC):
         try:
             self.hall.door.admit(self, self.address, self.close)
         except HallError as error:
-            self.refuse(error)
+            self.send(self._kind.refusal(error))
             self.close()
             return
         self._is_admitted = True
-        self.opened()
+        self._session = self._kind(self.hall, self)
+
+    def data_received(self, data: bytes) -> None:
+        self._session.receive(data)
 
     def connection_lost(self, exc: Exception | None) -> None:
         if self._patience:
             self._patience.cancel()
         if self._is_admitted:
             self.hall.door.release(self)
-            self.closed()
+            self._session.disconnected()
 
     def eof_received(self) -> bool:
         if self._transport.get_extra_info("sslcontext"):
@@ -77,7 +66,7 @@ class StreamConnection(asyncio.Protocol, ABC):
             self._patience.cancel()
             self._patience = None
         self.hold(self._is_held)
-        asyncio.get_running_loop().call_soon(self.caught_up)
+        asyncio.get_running_loop().call_soon(self._session.work)
 
     def _drop_later(self) -> None:
         self._patience = self._patience or asyncio.get_running_loop().call_later(

@@ -13,7 +13,8 @@ from plyhall._client import Client, connect
 from plyhall._client.client import greeted
 from plyhall._errors import PlyhallError
 from plyhall._games import Game, definition_to_word
-from plyhall._gateways.line.tcp import LineConnection
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.stream import StreamConnection
 from plyhall._hall.hall import open_hall
 from plyhall._hall.table import Table
 from plyhall._protocol import MAX_LINE, format_line
@@ -86,7 +87,9 @@ async def play_locally(wish: Wish, save: Path | None, seed: int | None) -> None:
             tables: list[Table] = []
             hall.tables.on_start.append(tables.append)
             ours, theirs = socket.socketpair()
-            await asyncio.get_running_loop().connect_accepted_socket(lambda: LineConnection(hall), theirs)
+            await asyncio.get_running_loop().connect_accepted_socket(
+                lambda: StreamConnection(hall, LineSession), theirs
+            )
             try:
                 async with greeted(*await asyncio.open_connection(sock=ours, limit=4 * MAX_LINE)) as client:
                     await client.register("you", "local")

@@ -15,6 +15,7 @@ from plyhall._gateways.ggs.seeking import read_type
 from plyhall._hall.errors import HallError
 from plyhall._hall.services.tournaments import Tournaments
 from plyhall._hall.tournaments.model import ROUND_ROBIN, SWISS, Pairing, Plan, Tournament
+from plyhall._hall.tournaments.organiser import Organiser
 from plyhall._hall.tournaments.standings import Row
 from plyhall._referee import parse_clock
 
@@ -234,24 +235,24 @@ def create(session: GgsSession, command: str, text: str) -> None:
         format = SWISS if words[0] == "s" else ROUND_ROBIN
         # A round robin lasts until each pair has met once, however many rounds that takes.
         plan = Plan(format, read_type(words[2]), parse_clock(words[3]), "", True, rounds if format == SWISS else None)
-        tournament = session.hall[Tournaments].create(session.account, plan, starts=time.time() + 60 * minutes)
+        tournament = Organiser(session.hall, session.account).create(plan, starts=time.time() + 60 * minutes)
     session.reply("/td", f"{command}: tournament {tournament.id} created")
 
 
 @td_command(*_CONTROLS, "delay", "ban", "unban")
 async def direct(session: GgsSession, command: str, text: str) -> None:
-    service, words, me = session.hall[Tournaments], text.split(), session.account.name
+    organiser, words = Organiser(session.hall, session.account), text.split()
     with _answering(command):
         if command in ("ban", "unban") and len(words) < 2:
             raise _failure(10)
         account = await session.hall.find_player(words[1]) if command in ("ban", "unban") else None
         tournament = await _find(session, words)
-        if not service.may_run(tournament, me):
+        if not session.hall[Tournaments].may_run(tournament, session.account.name):
             raise _failure(8)
         if account:
-            (service.remove if command == "ban" else service.invite)(tournament, me, account)
+            (organiser.remove if command == "ban" else organiser.invite)(tournament, account)
         elif command == "delay":
-            service.schedule(tournament, me, max(tournament.due or 0, time.time()) + 60 * _number(words, 1, 20))
+            organiser.schedule(tournament, max(tournament.due or 0, time.time()) + 60 * _number(words, 1, 20))
         else:
-            service.control(tournament, me, _CONTROLS[command])
+            organiser.control(tournament, _CONTROLS[command])
     session.reply("/td", f"{command}: tournament {tournament.id}: {_state(tournament)}")

@@ -17,6 +17,7 @@ from plyhall._gateways.ggs.office import Office, sender_name
 from plyhall._gateways.ggs.profile import Profile, read_profile, write_profile
 from plyhall._gateways.ggs.requests import Request
 from plyhall._gateways.pacing import PacedSession, Wire
+from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.lobby import Offered, Withdrawn
 from plyhall._hall.names import key_of
@@ -86,6 +87,10 @@ class GgsSession(PacedSession[_Step], Adjourner):
             self.hall.store.after(self.wire.send, f": {body}\r\n")
 
     # What is received
+
+    @staticmethod
+    def refusal(error: HallError) -> str:
+        return f": ERR {error}\r\n"
 
     def receive(self, data: bytes) -> None:
         self._backlog += (("", partial(self._read, line)) for line in self._splitter.feed(data))

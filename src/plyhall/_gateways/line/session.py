@@ -42,6 +42,10 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
         self.wire.send(error_line("limit", str(self.hall.limits.refusal("login-seconds"))) + "\n")
         self.wire.close()
 
+    @staticmethod
+    def refusal(error: HallError) -> str:
+        return f"{HELLO}\n{error_line(error.code, str(error))}\n"
+
     def receive(self, data: bytes) -> None:
         self._backlog += self._splitter.feed(data)
         self.work()

@@ -13,7 +13,7 @@ from plyhall._gateways.web.cookies import account_of
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.limits import address_key
-from plyhall._protocol import HELLO, error_line
+from plyhall._protocol import error_line
 
 router = APIRouter()
 
@@ -109,7 +109,7 @@ async def line_protocol(socket: WebSocket) -> None:
         await wire.serve(session)
     except HallError as error:
         with suppress(*_HANG_UPS):
-            for line in (HELLO, error_line(error.code, str(error))):
+            for line in LineSession.refusal(error).splitlines():
                 await socket.send_text(line)
             await socket.close(1013)  # try again later
     finally:

@@ -1,4 +1,4 @@
-"""Who may see, join and run each tournament.
+"""The tournaments at hand: who may see and join each, and who hears its news.
 
 Get a tournament with `find`, and act on it before the next `await`. What it shows may be ahead of the disk, so
 send it through `store.after`, or await `store.settled()` after rendering it.
@@ -8,15 +8,13 @@ from __future__ import annotations
 
 import logging
 import secrets
-import time
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from plyhall._engines.builtin import PLAYERS
-from plyhall._errors import PlyhallError, quoted
+from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.service import Service
@@ -27,8 +25,6 @@ from plyhall._hall.tournaments.director import Director, Happening
 from plyhall._hall.tournaments.model import (
     LADDER,
     MAX_ENTRANTS,
-    MAX_SECONDS,
-    POINTS,
     Entrant,
     Pairing,
     Plan,
@@ -44,9 +40,6 @@ if TYPE_CHECKING:
 
 _log = logging.getLogger(__name__)
 
-MAX_UNFINISHED = 20
-"""Of one organiser."""
-CONTROLS = ("start", "pause", "resume", "open", "close", "private", "public", "finish", "cancel")
 _PAST_AT_HAND = 64
 _MAX_NAMES = 2000
 
@@ -59,10 +52,6 @@ class TournamentNews(Notice):
     happening: Happening
     pairings: tuple[Pairing, ...]  # copies of those that are new or have changed
     summary: Tournament  # a shallow copy from that moment: its own fields are as they were then
-
-
-def _not_now(text: str) -> HallError:
-    return HallError("not-now", text)
 
 
 class Tournaments(Service):
@@ -177,26 +166,26 @@ class Tournaments(Service):
             raise HallError("not-allowed", "the organiser has removed you from this tournament")
         if tournament.closed and not (known and (known.number or known.status == "invited")):
             raise HallError("closed", "this tournament takes no more entries")
-        self._enter(tournament, account)
+        self.enter(tournament, account)
 
     def withdraw(self, tournament: Tournament, name: str) -> None:
         """From the next round on; a game in progress is still to be played or resigned."""
         if tournament.has(name):
-            self._set_status(tournament, name, "withdrawn")
+            self.set_status(tournament, name, "withdrawn")
         elif name not in tournament.entrants:
             raise HallError("not-playing", f"you are not in tournament {tournament.id}")
 
-    def _enter(self, tournament: Tournament, account: Account) -> None:
+    def enter(self, tournament: Tournament, account: Account) -> None:
         if tournament.plan.rated and account.is_guest:
             raise HallError("unrated", "guests cannot play in a rated tournament")
         players, most = tournament.players, MAX_ENTRANTS[tournament.plan.format]
         if len(players) >= most and all(each.name != account.name for each in players):
             raise HallError("full", f"this tournament is full: the limit is {most} players")
-        self._set_status(tournament, account.name, "in")
+        self.set_status(tournament, account.name, "in")
 
-    def _set_status(self, tournament: Tournament, name: str, status: Status) -> None:
+    def set_status(self, tournament: Tournament, name: str, status: Status) -> None:
         if tournament.is_over:
-            raise _not_now("the tournament is over")
+            raise HallError("not-now", "the tournament is over")
         if name not in tournament.entrants and len(tournament.entrants) >= _MAX_NAMES:
             raise HallError("full", f"a tournament can list {_MAX_NAMES} names")
         entrant = tournament.entrants.setdefault(name, Entrant(name, status))
@@ -210,125 +199,17 @@ class Tournaments(Service):
             entrant.number = 0
         self._live[tournament.id].commit(entrants=[entrant])
 
-    # Organising
+    # For `Organiser`, which checks the right to do these
 
-    def create(self, organiser: Account, plan: Plan, private: bool = False, starts: float | None = None) -> Tournament:
-        """Without `starts`, a Unix time, it waits for the organiser's word; but a ladder runs at once."""
-        name = organiser.name
-        if organiser.is_guest:
-            raise HallError("not-allowed", "guests cannot organise tournaments: register first")
-        if plan.title:
-            self.hall.accounts.check_may_speak(name)
-        if sum(each.tournament.organiser == name for each in self._live.values()) >= MAX_UNFINISHED:
-            raise HallError("too-many", f"you have {MAX_UNFINISHED} unfinished tournaments: finish or cancel one")
-        if starts is None and plan.format == LADDER:
-            starts = time.time()
-        self._check_time(starts)
-        self.hall.limits.spend("tournaments", name)
+    def open(self, organiser: str, plan: Plan, private: bool, starts: float | None) -> Tournament:
         self._last_id += 1
-        tournament = Tournament(self._last_id, name, plan, key=secrets.token_hex(8), private=private, due=starts)
+        tournament = Tournament(self._last_id, organiser, plan, key=secrets.token_hex(8), private=private, due=starts)
         director = self._live[tournament.id] = self._direct(tournament)
         director.commit("created")
         return tournament
 
-    @staticmethod
-    def _check_time(moment: float | None) -> None:
-        if moment is not None and not -60 <= moment - time.time() <= MAX_SECONDS:
-            raise HallError("bad-tournament", "the start must lie between now and a year from now")
-
-    def _director(self, tournament: Tournament, by: str, even_if_over: bool = False) -> Director:
-        if not self.may_run(tournament, by):
-            raise HallError("not-allowed", "only the organiser or an administrator can do that")
-        if tournament.is_over and not even_if_over:
-            raise _not_now("the tournament is over")
+    def director(self, tournament: Tournament) -> Director:
         return self._live.get(tournament.id) or self._past[tournament.id]
-
-    def control(self, tournament: Tournament, by: str, action: str) -> None:
-        """One of `CONTROLS`. `start` also cuts short the rest before a round."""
-        director = self._director(tournament, by, even_if_over=action in ("private", "public"))
-        if action in ("pause", "resume"):
-            director.pause(action == "pause")
-        elif action in ("finish", "cancel"):
-            self._check_not_own(tournament, by, tournament.undecided())
-            director.end("finished" if action == "finish" and tournament.round else "cancelled")
-        elif action in ("open", "close"):
-            tournament.closed = action == "close"
-            director.commit()
-        elif action in ("private", "public"):
-            tournament.private = action == "private"
-            director.commit()
-        elif action != "start":
-            raise HallError("syntax", f"an organiser has no command {quoted(action)}")
-        elif tournament.paused:
-            raise _not_now("the tournament is paused: resume it first")
-        elif tournament.state == "waiting" and len(tournament.active) < 2 and tournament.plan.format != LADDER:
-            raise _not_now("a tournament needs at least two players")
-        else:
-            self.schedule(tournament, by, time.time())
-
-    def schedule(self, tournament: Tournament, by: str, moment: float) -> None:
-        """Set when the next round starts, the first included."""
-        director = self._director(tournament, by)
-        if tournament.undecided():
-            raise _not_now("a round is being played")
-        self._check_time(moment)
-        tournament.due = moment
-        director.commit()
-
-    def invite(self, tournament: Tournament, by: str, account: Account) -> None:
-        """Let a player join, even if it is private or closed, or they were removed. A built-in player accepts."""
-        self._director(tournament, by)
-        if account.name in PLAYERS:
-            self._enter(tournament, account)
-        elif not tournament.has(account.name):
-            known = tournament.entrants.get(account.name)
-            self._set_status(tournament, account.name, "withdrawn" if known and known.number else "invited")
-
-    def add(self, tournament: Tournament, by: str, account: Account) -> None:
-        """Enter a player unasked. That could cost them rating, so it takes an administrator."""
-        if account.name not in (by, *PLAYERS) and not self.hall.accounts.is_admin(by):
-            raise HallError("not-allowed", "only an administrator can enter another player: invite them instead")
-        self._director(tournament, by)
-        self._enter(tournament, account)
-
-    def remove(self, tournament: Tournament, by: str, account: Account) -> None:
-        """Withdraw a player, and keep them out until they are invited."""
-        self._director(tournament, by)
-        self._set_status(tournament, account.name, "removed")
-
-    def _pairing(self, tournament: Tournament, by: str, number: int) -> tuple[Director, Pairing]:
-        director = self._director(tournament, by, even_if_over=tournament.state == "finished")
-        pairing = tournament.pairings.get(number)
-        if not pairing or not pairing.second:
-            raise HallError("no-such-pairing", f"tournament {tournament.id} has no game {number} that can be changed")
-        self._check_not_own(tournament, by, [pairing])
-        return director, pairing
-
-    def _check_not_own(self, tournament: Tournament, by: str, pairings: list[Pairing]) -> None:
-        """Or an organiser could escape every rated loss."""
-        playing = {table.id for table in self.hall.tables.of(by)}
-        if tournament.plan.rated and any(pairing.match in playing for pairing in pairings):
-            raise _not_now("you cannot call off a rated game of your own: finish it first")
-
-    def correct(self, tournament: Tournament, by: str, number: int, result: str) -> None:
-        """Set a pairing's result in the standings. The match's own result and the ratings stay as they were played."""
-        director, pairing = self._pairing(tournament, by, number)
-        results = [each for each in POINTS if each != "bye"]
-        word = {each.lower(): each for each in results}.get(result.lower())
-        if not word:
-            raise HallError("syntax", f"a result is one of {', '.join(results)}, not {quoted(result)}")
-        director.correct(pairing, word)
-
-    def replay(self, tournament: Tournament, by: str, number: int) -> None:
-        """Have a pairing played again now. This takes a finished tournament up again."""
-        director, pairing = self._pairing(tournament, by, number)
-        if tournament.plan.format == LADDER and (tournament.is_over or pairing.round < tournament.round):
-            raise _not_now("in a ladder only a game of the present round can be replayed")
-        # Otherwise an organiser could go on taking rating from someone who has left.
-        for name in (pairing.first, pairing.second or ""):
-            if not tournament.has(name) and not self.hall.presence.visitors(name) and tournament.plan.rated:
-                raise _not_now(f"{name} has left the tournament and is not logged in")
-        director.replay(pairing)
 
     # The directors' side
 
@@ -354,7 +235,7 @@ class Tournaments(Service):
 
     def _announce(self, tournament: Tournament, happening: Happening, pairings: list[Pairing]) -> None:
         if tournament.is_over == (tournament.id in self._live):
-            self._file(self._live.get(tournament.id) or self._past[tournament.id])
+            self._file(self.director(tournament))
         # Every result to every entrant would grow as the square of the field.
         if happening in ("result", "changed"):
             names = {name for each in pairings for name in (each.first, each.second or "")}

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 from plyhall._errors import quoted
 from plyhall._games import parse_game
 from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
-from plyhall._hall.services.tournaments import CONTROLS, TournamentNews, Tournaments
+from plyhall._hall.services.tournaments import TournamentNews, Tournaments
 from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Pairing, Plan, Tournament
+from plyhall._hall.tournaments.organiser import CONTROLS, Organiser
 from plyhall._hall.tournaments.standings import Row
 from plyhall._protocol import Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
@@ -151,31 +152,31 @@ def _create(session: LineSession, line: Line) -> Tournament:
     )
     private = switch(fields.get("private", "0"), "private")
     starts = time.time() + numbers["in"] if "in" in numbers else None
-    return session.hall[Tournaments].create(session.account, plan, private, starts)
+    return Organiser(session.hall, session.account).create(plan, private, starts)
 
 
 async def _organise(session: LineSession, line: Line, action: str) -> Tournament:
-    service, me = session.hall[Tournaments], session.account.name
+    service, organiser = session.hall[Tournaments], Organiser(session.hall, session.account)
     word = line.arguments(f"{action} ID")[1]
     if action in ("invite", "add", "remove"):
         account = await session.hall.find_player(line.arguments(f"{action} ID NAME")[2])
         tournament = await _find(session, word)
-        {"invite": service.invite, "add": service.add, "remove": service.remove}[action](tournament, me, account)
+        {"invite": organiser.invite, "add": organiser.add, "remove": organiser.remove}[action](tournament, account)
         return tournament
     tournament = await _find(session, word, line.fields(2).get("key", "") if action == "show" else "")
     if action == "correct":
         *_, number, result = line.arguments("correct ID PAIRING RESULT")
-        service.correct(tournament, me, whole_number(number, "a pairing's number"), result)
+        organiser.correct(tournament, whole_number(number, "a pairing's number"), result)
     elif action == "replay":
-        service.replay(tournament, me, whole_number(line.arguments("replay ID PAIRING")[2], "a pairing's number"))
+        organiser.replay(tournament, whole_number(line.arguments("replay ID PAIRING")[2], "a pairing's number"))
     elif action == "delay":
-        service.schedule(tournament, me, time.time() + whole_number(line.arguments("delay ID SECONDS")[2], "seconds"))
+        organiser.schedule(tournament, time.time() + whole_number(line.arguments("delay ID SECONDS")[2], "seconds"))
     elif action == "follow":
         service.follow(session, tournament)
     elif action == "unfollow":
         service.unfollow(session, tournament.id)
     elif action != "show":
-        service.control(tournament, me, action)
+        organiser.control(tournament, action)
     return tournament
 
 

@@ -19,6 +19,7 @@ from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.services.tournaments import Tournaments
 from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Plan, Side, Tournament
+from plyhall._hall.tournaments.organiser import Organiser
 from plyhall._hall.tournaments.storage import MAX_ID
 from plyhall._referee import parse_clock
 
@@ -85,7 +86,7 @@ async def create(request: Request, hall: TheHall, member: Member, form: Posted) 
             _number(form, "wait"),
         )
         starts = None if minutes is None else time.time() + 60 * minutes
-        tournament = hall[Tournaments].create(member, plan, "private" in form, starts)
+        tournament = Organiser(hall, member).create(plan, "private" in form, starts)
     except PlyhallError as error:
         return await page(
             request, "new-tournament.html", status_of(error), form=form, error=error, games=_usual_games()
@@ -151,19 +152,19 @@ async def show(
 
 
 def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, str], player: Account | None) -> None:
-    service, action, me = hall[Tournaments], form.get("action", ""), viewer.name
+    service, organiser, action = hall[Tournaments], Organiser(hall, viewer), form.get("action", "")
     if action == "join":
         service.join(tournament, viewer)
     elif action == "withdraw":
-        service.withdraw(tournament, me)
+        service.withdraw(tournament, viewer.name)
     elif action in ("invite", "add", "remove") and player:
-        {"invite": service.invite, "add": service.add, "remove": service.remove}[action](tournament, me, player)
+        {"invite": organiser.invite, "add": organiser.add, "remove": organiser.remove}[action](tournament, player)
     elif action == "correct":
-        service.correct(tournament, me, _number(form, "pairing") or 0, form.get("result", ""))
+        organiser.correct(tournament, _number(form, "pairing") or 0, form.get("result", ""))
     elif action == "replay":
-        service.replay(tournament, me, _number(form, "pairing") or 0)
+        organiser.replay(tournament, _number(form, "pairing") or 0)
     else:
-        service.control(tournament, me, action)
+        organiser.control(tournament, action)
 
 
 @router.post("/tournaments/{id:int}")
