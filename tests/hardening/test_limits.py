@@ -87,7 +87,7 @@ def test_each_limit_on_a_player_is_a_clear_refusal(start):
 
 def test_each_limit_on_an_address_is_a_clear_refusal(start):
     values = "registrations=1 guests=1 logins=1 address-connections=4 web-requests=1"
-    server = start(*(f"--limit={value}" for value in values.split()))
+    server = start("--proxies=127.0.0.2", *(f"--limit={value}" for value in values.split()))
     assert [server.get("/healthz")[0] for _ in range(2)] == [200, 429]
     member, _, stranger = server.enter(), server.enter("guest"), server.connect()
     assert refusal(stranger, "register other secret") == "1 registrations from one address an hour"
@@ -97,6 +97,24 @@ def test_each_limit_on_an_address_is_a_clear_refusal(start):
     server.enter(f"resume {member.token}")
     assert server.connect().read().endswith("4 connections from one address")
     assert server.get("/healthz")[0] == 503
+
+
+@pytest.mark.parametrize("port", ["line", "ggs", "http"])
+def test_a_client_that_talks_first_still_reads_its_refusal(start, port):
+    server = start("--limit=connections=1")
+    server.enter("guest")
+    for _ in range(50):
+        with socket.create_connection(("127.0.0.1", server.ports[port]), 30) as late:
+            for word in (b"GET / ", b"HTTP/1.1\r\n", b"\r\n"):
+                late.sendall(word)
+            with late.makefile("rb") as answer:
+                assert b"the limit is 1 connections to this server" in answer.read()
+
+
+def test_a_proxy_is_not_held_to_the_connections_of_one_address(start):
+    server = start("--limit=address-connections=1")
+    server.enter("guest")
+    assert server.get("/healthz", **{"X-Forwarded-For": "192.0.2.1"})[0] == 200
 
 
 @pytest.mark.parametrize("port", ["line", "ggs", "http"])

@@ -2,15 +2,17 @@
 
 import asyncio
 import ssl
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 import h11
 import uvicorn
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
+from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
+from plyhall._gateways.refusal import turn_away
 from plyhall._gateways.web.app import create_app
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
@@ -18,22 +20,25 @@ from plyhall._hall.limits import address_key
 
 _MAX_FRAME = 1024 * 1024
 _REQUEST_SECONDS = 60
+_REFUSAL = "HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\nContent-Length: {length}\r\n\r\n{error}\n"
 
 
-def _counted_protocol(hall: Hall) -> type[H11Protocol]:
+def _counted_protocol(hall: Hall, is_proxy: Callable[[str], bool]) -> type[H11Protocol]:
     """Uvicorn would take any number of connections, and wait for ever for each one's request."""
 
     class Counted(H11Protocol):
         _patience: asyncio.TimerHandle | None = None
 
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-            super().connection_made(transport)
-            self._await_request()
+            host = (transport.get_extra_info("peername") or [""])[0]
             try:
-                hall.door.admit(self, address_key(self.client[0]) if self.client else "")
+                # A proxy's connections are those of all its clients.
+                hall.door.admit(self, None if is_proxy(host) else address_key(host))
             except HallError as error:
-                transport.write(f"HTTP/1.1 503 Service Unavailable\r\nConnection: close\r\n\r\n{error}\n".encode())
-                transport.close()
+                turn_away(transport, _REFUSAL.format(length=len(f"{error}\n".encode()), error=error))
+            else:
+                super().connection_made(transport)
+                self._await_request()
 
         def _await_request(self) -> None:
             if self._patience:
@@ -83,14 +88,15 @@ class WebServer(uvicorn.Server):
             else:
                 await app(scope, receive, send)
 
+        behind_proxies = ProxyHeadersMiddleware(rationed, proxies)  # type: ignore[arg-type]
         config = uvicorn.Config(
-            rationed,
-            http=_counted_protocol(hall),
+            behind_proxies,
+            http=_counted_protocol(hall, lambda host: host in behind_proxies.trusted_hosts),
             log_config=None,
             access_log=False,
             lifespan="off",
             server_header=False,
-            forwarded_allow_ips=proxies,
+            proxy_headers=False,
             ws_max_size=_MAX_FRAME,
             # Compression would cost each connection far more memory than its game does.
             ws_per_message_deflate=False,

@@ -4,6 +4,7 @@ import asyncio
 from typing import Any, cast
 
 from plyhall._gateways.pacing import PacedSession
+from plyhall._gateways.refusal import turn_away
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.limits import address_key
@@ -21,7 +22,6 @@ class StreamConnection(asyncio.Protocol):
         self.address = ""
         self.is_behind = False
         self._is_held = False
-        self._is_admitted = False
         self._patience: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
@@ -32,10 +32,8 @@ class StreamConnection(asyncio.Protocol):
         try:
             self.hall.door.admit(self, self.address, self.close)
         except HallError as error:
-            self.send(self._kind.refusal(error))
-            self.close()
+            turn_away(self._transport, self._kind.refusal(error))
             return
-        self._is_admitted = True
         self._session = self._kind(self.hall, self)
 
     def data_received(self, data: bytes) -> None:
@@ -44,9 +42,8 @@ class StreamConnection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._patience:
             self._patience.cancel()
-        if self._is_admitted:
-            self.hall.door.release(self)
-            self._session.disconnected()
+        self.hall.door.release(self)
+        self._session.disconnected()
 
     def eof_received(self) -> bool:
         if self._transport.get_extra_info("sslcontext"):

@@ -9,19 +9,20 @@ from plyhall._hall.limits import Limits
 class Door:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
-        self._addresses: dict[object, str] = {}
+        self._addresses: dict[object, str | None] = {}
         self._counts: Counter[str] = Counter()
         self._closers: dict[object, Callable[[], object]] = {}
 
     def __len__(self) -> int:
         return len(self._addresses)
 
-    def admit(self, connection: object, address: str, close: Callable[[], object] | None = None) -> None:
-        """Raises a HallError if there is no room. `close` is called when the server stops."""
+    def admit(self, connection: object, address: str | None, close: Callable[[], object] | None = None) -> None:
+        """Raises a HallError if there is no room. None is no one's address. `close` is called when the server stops."""
         self._limits.check("connections", len(self) + 1)
-        self._limits.check("address-connections", self._counts[address] + 1)
+        if address is not None:
+            self._limits.check("address-connections", self._counts[address] + 1)
+            self._counts[address] += 1
         self._addresses[connection] = address
-        self._counts[address] += 1
         if close:
             self._closers[connection] = close
 
