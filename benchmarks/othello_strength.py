@@ -16,7 +16,7 @@ from plyhall._engines.builtin import play_basic
 from plyhall._engines.strong_othello import search, think
 from plyhall._notation import PASS
 
-BOARDS = ["4", "6", "10", "12", "14", "88", "4a", "6a", "8a", "10a", "12a", "14a", "88a"]
+BOARDS = ["4", "6", "8", "10", "12", "14", "88", "4a", "6a", "8a", "10a", "12a", "14a", "88a"]
 RANDOM_PLIES = 2  # before a game against builtin:basic
 
 Chooser = Callable[[Position], Move]
