@@ -1,17 +1,18 @@
 """Bytes to text, for files as players save them."""
 
-import charset_normalizer
-
 from plyhall._errors import PlyhallError, quoted
+
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "gb18030", "cp932")
 
 
 def decode(data: bytes) -> str:
-    readings = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1251"], threshold=1)
-    # Any bytes read as cp1251, and in a short text that can look likelier than an emoji.
-    best = min(readings, key=lambda reading: reading.encoding == "cp1251", default=None)
-    if best is None:
-        raise PlyhallError("this is not text in UTF-8, UTF-16 or cp1251")
-    return str(best)
+    import chardet  # slow to load
+
+    found = chardet.detect(data, prefer_superset=True, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    try:
+        return data.decode(found["encoding"] or "")
+    except (LookupError, UnicodeError):
+        raise PlyhallError("this is not text in a known encoding: save it as UTF-8") from None
 
 
 def check_encoding(name: str) -> str:

@@ -1,5 +1,6 @@
 """A run's folder. `run.json` and `journal.jsonl` are the run; every other file is made from them."""
 
+import hashlib
 import json
 import os
 import re
@@ -10,9 +11,11 @@ from typing import IO, Any
 
 from plyhall import _platform
 from plyhall._arena.work import Forfeit, Played
+from plyhall._engines.secrets import HIDDEN, hide_in_command, hide_settings
 from plyhall._errors import PlyhallError
+from plyhall._referee import UNTIMED
 
-VERSION = 1
+VERSION = 2
 _SYNC_SECONDS = 1.0
 _CAP_NOTE = b"# The log has reached its limit: see --log-size.\n"
 _OURS = re.compile(r"journal\.jsonl|run\.json(\.new)?|games\.\w+|standings\.csv|report\.html|variants\.ini|logs")
@@ -55,10 +58,16 @@ class Folder:
             raise PlyhallError(f"{file} is damaged, so this run cannot be resumed") from None
         if is_later:
             raise PlyhallError(f"{self.path} was written by a later release of Plyhall")
-        return dict(run)
+        return _from_format_1(run) if run["version"] == 1 else dict(run)
+
+    def start_afresh(self) -> None:
+        """Raises an error if that would lose a game."""
+        if any(each.moves or not each.forfeit for each in self.replay()):
+            raise PlyhallError(f"{self.path} holds a run: go on with it by --resume, or give another folder for --out")
+        self._journal.truncate(0)
 
     def write_run(self, seed: int, settings: dict[str, Any], files: list[dict[str, str]]) -> None:
-        run = {"version": VERSION, "seed": seed, "settings": settings, "files": files}
+        run = {"version": VERSION, "seed": seed, "settings": without_secrets(settings, seed), "files": files}
         self.write("run.json", json.dumps(run, indent=1) + "\n")
 
     def write(self, name: str, text: str) -> None:
@@ -138,11 +147,37 @@ class Folder:
 def _read_line(entry: dict[str, Any], engines: int) -> Played:
     first, second = entry["engines"]
     forfeit = entry["forfeit"] and Forfeit(**entry["forfeit"])
-    entry.update(engines=(first, second), forfeit=forfeit)
+    # Format 1 does not say who moved, but whoever forfeits within the first two moves has not.
+    usual = [not (forfeit and forfeit.engine == engine and entry["moves"] < 2) for engine in (first, second)]
+    entry.update(engines=(first, second), forfeit=forfeit, has_moved=tuple(entry.get("has_moved", usual)))
     played = Played(**entry)
     if not (0 <= first < second < engines and played.points and set(played.points) <= {0, 1, 2}):
         raise ValueError
     return played
+
+
+def without_secrets(settings: dict[str, Any], seed: int) -> dict[str, Any]:
+    """People share a run's folder, so it holds only enough to tell that such a value has changed."""
+
+    def hide(value: str) -> str:
+        return HIDDEN + hashlib.pbkdf2_hmac("sha256", value.encode(), str(seed).encode(), 100_000).hex()[:16]
+
+    engines = [
+        engine
+        | {key: hide_in_command(engine[key], hide) for key in ("command", "wrapper")}
+        | {key: hide_settings(engine[key], hide) for key in ("options", "env")}
+        for engine in settings["engines"]
+    ]
+    return settings | {"engines": engines}
+
+
+def _from_format_1(run: dict[str, Any]) -> dict[str, Any]:
+    for engine in run["settings"]["engines"]:
+        if engine["depth"] and (
+            engine["protocol"] == "gtp" or (engine["protocol"] == "kropla" and "-" in engine["command"])
+        ):
+            engine.update(depth=None, clock=engine["clock"] or str(UNTIMED))  # it was never told that depth
+    return run | {"settings": without_secrets(run["settings"], run["seed"])}
 
 
 def changes(before: dict[str, Any], now: dict[str, Any]) -> list[str]:

@@ -34,6 +34,7 @@ class Contest:
         self.match = Match(setup)
         self.fault: tuple[int, Fault] | None = None
         self.at_start = False
+        self.has_moved = [False, False]  # by player, after the opening
         self._id = id
         self._engines = engines
         self._margin = margin
@@ -65,6 +66,8 @@ class Contest:
                 self._lose(player, fault)
             except Resigned:
                 self._announce(match.forfeit(player, 0))
+            except Unsupported as reason:
+                raise PlyhallError(f"{match.setup.players[player]} cannot play this game: {reason}") from None
         for engines in self._engines:
             for board, engine in zip(match.boards, engines, strict=True):
                 assert board.outcome is not None
@@ -95,7 +98,7 @@ class Contest:
             line.awaited = [f"{self._id}.{board.number}", str(len(moves))]
         allowance = timer.allowance
         request = Request(position, moves, timer.reading(0), board.timers[1 - player].reading(0))
-        thought, spent = engine.choose(request, befores, None if timer.clock is UNTIMED else allowance + self._margin)
+        thought, spent = engine.choose(request, befores, None if timer.clock == UNTIMED else allowance + self._margin)
         if allowance < spent <= allowance + self._margin:
             spent = allowance
         move = thought.move if engine.follows_match else as_played(thought, position, bidding)
@@ -103,6 +106,7 @@ class Contest:
             self._apply(board, player, move, spent)
         except IllegalMove as error:
             raise engine.blame(Fault("illegal", f"played {str(move)[:80]}, but {error}")) from None
+        self.has_moved[player] = True
         if spent > allowance or (timer.overran and board.overran_first == player and not self.fault):
             text = f"took {spent} ms with {min(request.left, allowance)} ms left"
             self.fault = (player, engine.blame(Fault("timeout", text)))
@@ -133,6 +137,6 @@ class Contest:
     def _lose(self, player: int, fault: Fault) -> None:
         self.fault = (player, fault)
         # To the rules, a hang under a clock is a fallen flag.
-        is_flag = fault.kind == "hang" and self.match.setup.clocks[player] is not UNTIMED
+        is_flag = fault.kind == "hang" and self.match.setup.clocks[player] != UNTIMED
         with suppress(PlyhallError):  # the match was already over
             self._announce(self.match.forfeit(player, 0, "timeout" if is_flag else "forfeit"))

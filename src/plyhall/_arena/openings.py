@@ -1,7 +1,7 @@
 """Where each pair of games starts. A round's opening depends only on the seed and the round's number."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -16,6 +16,9 @@ from plyhall._records.model import Record, RecordError
 from plyhall._referee.setup import check_start
 
 _TRIES = 200
+# Unless told otherwise, a pair's opening is one of about so many.
+_VARIETY = 100_000
+_MOST_USUAL_PLIES = 8
 
 
 class Opening(NamedTuple):
@@ -85,10 +88,33 @@ def _read(path: Path, game: Game, plies: int | None) -> list[_Line]:
     return lines
 
 
+def _usual_plies(game: Game) -> int:
+    """Enough random plies for `_VARIETY`, but no more than a third of a game."""
+    rng = Random(0)
+    if len({game.start(Random(seed)) for seed in range(100)}) == 100:
+        return 0
+    position, lines, plies = game.start(rng), 1, 0
+    for length in range(3 * _MOST_USUAL_PLIES):
+        if position.outcome:
+            return min(plies, length // 3)
+        moves = _placements(position._candidates())
+        if lines < _VARIETY and plies < _MOST_USUAL_PLIES:
+            lines, plies = lines * len(moves), plies + 1
+        position = position.play(rng.choice(moves))
+    return plies
+
+
+def _placements(moves: Iterable[Move]) -> list[Move]:
+    """In a fixed order, and without passes where there is anything else."""
+    ordered = sorted(moves, key=str)
+    return [move for move in ordered if move.parts[0].steps] or ordered
+
+
 class Openings:
     def __init__(self, settings: Settings) -> None:
         self._game = game = settings.conditions.rules
-        self._random_plies = settings.random_plies
+        self._is_usual = settings.random_plies is None
+        self._random_plies = _usual_plies(game) if settings.random_plies is None else settings.random_plies
         self._book: list[_Line] = []
         self.digest = None
         """Of what a file holds, however it is saved."""
@@ -121,8 +147,9 @@ class Openings:
         for _ in range(_TRIES):
             line = first
             for _ in range(self._random_plies):
-                moves = sorted(line.end.legal_moves(), key=str)
-                line = line.then(rng.choice([move for move in moves if move.parts[0].steps] or moves))
+                # A dot far from the others would make a new record, but not a new game.
+                moves = line.end._candidates() if self._is_usual else line.end.legal_moves()
+                line = line.then(rng.choice(_placements(moves)))
                 if line.end.outcome:
                     break
             else:

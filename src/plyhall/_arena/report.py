@@ -7,6 +7,7 @@ from html import escape
 from plyhall._arena import summary
 from plyhall._arena.settings import Settings
 from plyhall._arena.tally import Score, Tally
+from plyhall._engines.secrets import hide_in_command
 from plyhall._stats.elo import estimate
 
 _POINTS = 120
@@ -20,7 +21,7 @@ td, th { padding: .25rem .6rem; text-align: right; border-bottom: 1px solid #888
 td:first-child, th:first-child, td:last-child, th:last-child { text-align: left }
 svg { width: 100%; max-width: 720px; font-size: 12px } text { fill: currentColor }
 .curve { fill: none; stroke: var(--line); stroke-width: 2 } .band { fill: var(--line); opacity: .18 }
-.grid { stroke: #8884 } .limit { stroke: #c33; stroke-dasharray: 6 4 } .warning { color: #c33 }
+.grid { stroke: #8884 } .limit { stroke: #c33; stroke-dasharray: 6 4 }
 """
 
 Point = tuple[int, float, float]  # pairs, the figure, its error
@@ -81,22 +82,21 @@ def as_html(settings: Settings, seed: int, tally: Tally) -> str:
     names = settings.names
     title = escape(" against ".join(names) if len(names) == 2 else f"{len(names)} engines")
     parts = [f"<h1>{title}</h1><p>{escape(settings.conditions.game)}: {tally.games:,} games, seed {seed}</p>"]
-    parts += (f'<p class="warning">{escape(line)}</p>' for line in summary.warnings(tally))
     parts.append(_table(summary.standings(settings, tally)))
     parts.append(f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in summary.findings(settings, tally))}</ul>")
     if len(names) > 2:
         parts.append("<h2>Meetings</h2>" + _table(summary.meetings(settings, tally)))
-    for name, score in zip(names[:1] if len(names) == 2 else names, tally.scores, strict=False):
+    for other, score in [(b, score) for (a, b), score in sorted(tally.meetings.items()) if a == 0]:
         estimates = map(estimate, _samples(score))
         points = [(e.pairs, e.elo, e.elo_error) for e in estimates if e.elo is not None and e.elo_error is not None]
-        parts.append(_chart(f"Elo of {name}, with its 95% interval", points))
+        parts.append(_chart(f"Elo of {names[0]} against {names[other]}, with its 95% interval", points))
     if sprt := settings.sprt:
         points = [(0, 0.0, 0.0), *((sum(counts), sprt.llr(counts), 0.0) for counts in _samples(tally.scores[0]))]
         parts.append(_chart("LLR, between the limits that accept H0 (below) and H1 (above)", points, sprt.limits))
-    rows = [
-        [each.name, each.clock or "none", str(each.depth or "none"), f"{each.protocol}:{' '.join(each.command)}"]
-        for each in settings.conditions.engines
-    ]
+    rows = []
+    for each in settings.conditions.engines:
+        command = f"{each.protocol}:{' '.join(hide_in_command(each.command))}"
+        rows.append([each.name, each.clock or "none", str(each.depth or "none"), command])
     parts.append("<h2>Engines</h2>" + _table([["Engine", "Clock", "Depth", "Command"], *rows]))
     head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title>'
     return f'<!doctype html>\n<html lang="en">{head}<style>{_STYLE}</style>\n' + "\n".join(parts) + "\n</html>\n"

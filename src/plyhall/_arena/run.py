@@ -10,7 +10,7 @@ from itertools import combinations
 from typing import Any
 
 from plyhall._arena import report, summary
-from plyhall._arena.folder import Folder, changes
+from plyhall._arena.folder import Folder, changes, without_secrets
 from plyhall._arena.openings import Openings
 from plyhall._arena.progress import Progress
 from plyhall._arena.records import format_of
@@ -18,7 +18,6 @@ from plyhall._arena.settings import Settings
 from plyhall._arena.tally import Tally
 from plyhall._arena.venues import ThisMachine, Venue
 from plyhall._arena.work import Answer, Forfeit, Job, Pair, Played, Trial, Verdict
-from plyhall._engines.drivers import driver_for
 from plyhall._errors import PlyhallError
 
 # An engine is withdrawn after this many failed starts in a row; sooner if it has never started.
@@ -26,13 +25,17 @@ _STRIKES, _STRIKES_IF_NEVER_STARTED = 10, 2
 
 
 class Run:
-    def __init__(self, settings: Settings, progress: Progress, resume_anyway: bool = False) -> None:
+    def __init__(
+        self, settings: Settings, progress: Progress, resume: bool = False, resume_anyway: bool = False
+    ) -> None:
+        if (resume or resume_anyway) and not settings.out:
+            raise PlyhallError("a run is resumed from its folder: give that as --out")
         self.settings = settings
         self.seed = secrets.randbelow(10**9) if settings.seed is None else settings.seed
         self.tally = Tally(len(settings.names), settings.sprt)
         self._is_at_work = self._is_interrupted = False
         self._progress = progress
-        self._resume_anyway = resume_anyway
+        self._resumes, self._resume_anyway = resume or resume_anyway, resume_anyway
         self._openings = Openings(settings)
         self._folder: Folder | None = None
         numbers = range(len(settings.names))
@@ -43,10 +46,22 @@ class Run:
         self._withdrawn: dict[int, Forfeit] = {}
         self._strikes: Counter[int] = Counter()
         self._started: set[int] = set()
+        self._last_faults: dict[int, Forfeit] = {}
 
     @property
     def is_finished(self) -> bool:
-        return self.tally.games >= self.total or self.tally.verdict is not None
+        return self.tally.games >= self.total or self.tally.verdict is not None or self.tally.has_run_out
+
+    @property
+    def absentees(self) -> str:
+        """Names the engines that never played, if there are any."""
+        lines = []
+        for number, (name, score) in enumerate(zip(self.settings.names, self.tally.scores, strict=True)):
+            if score.never_played:
+                fault = self._last_faults.get(number)
+                lines.append(f"{name} never made a move, and so has no Elo" + (f": it {fault.text}" if fault else ""))
+                lines += (f"    {line}" for line in (fault.last_lines if fault else ()))
+        return "\n".join(lines)
 
     def interrupt(self) -> None:
         """For a signal handler. Once there is something to spoil, the run stops between two results."""
@@ -80,7 +95,7 @@ class Run:
                 for played in self._work(venue, self._pairs()):
                     assert isinstance(played, Played)
                     self._count(played)
-                    if self.tally.verdict:
+                    if self.is_finished or (len(settings.names) == 2 and self.absentees and self.tally.games > 3):
                         break
 
     def _venue(self) -> Venue:
@@ -118,7 +133,13 @@ class Run:
         before = folder.read_run()
         if before is None:
             return None
-        now = self.settings.stored(self._openings.digest)
+        if not self._resumes:
+            folder.start_afresh()
+            return None
+        if self.settings.random_plies is None and before["settings"]["random_plies"] == 0:
+            self.settings = replace(self.settings, random_plies=0)  # the run began without random openings
+            self._openings = Openings(self.settings)
+        now = without_secrets(self.settings.stored(self._openings.digest), before["seed"])
         if self._resume_anyway and now["games"] > before["settings"]["games"]:
             before["settings"]["games"] = now["games"]
         found = changes(before["settings"], now)
@@ -158,8 +179,6 @@ class Run:
                 self._owed[verdict.engine] = verdict.failure
             else:
                 self._started.add(verdict.engine)
-            if spec.depth and not driver_for(spec.protocol).sets_depth:
-                self._progress.say(f"Note: {spec.name}'s protocol has no depth, so its own options decide that.")
         if self.tally.games:
             self._progress.say(f"Resuming after {self.tally.games} games.")
 
@@ -200,6 +219,7 @@ class Run:
                 self._folder.log(engine, title, text)
         self.tally.add(played)
         if forfeit and not (forfeit.at_start and forfeit.engine in self._withdrawn):
+            self._last_faults[forfeit.engine] = forfeit
             self._progress.forfeit(title, names[forfeit.engine], forfeit)
         if not forfeit or not forfeit.at_start:
             self._started.update(played.engines)

@@ -10,10 +10,9 @@ from typing import Any
 
 from plyhall._decoding import decode
 from plyhall._engines.engine import Patience
-from plyhall._engines.spec import EngineSpec, parse_spec, read_spec, words_of
+from plyhall._engines.spec import EngineSpec, clock_named, parse_spec, read_spec, words_of
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games import Game, parse_game
-from plyhall._referee import parse_clock
 from plyhall._stats.sprt import Sprt
 
 _USUAL_CLOCK = "10s+0.1s"
@@ -67,7 +66,7 @@ class Settings:
     position: str | None
     openings: Path | None
     opening_plies: int | None
-    random_plies: int
+    random_plies: int | None  # None suits them to the game
     concurrency: int | None
     scheduler: str | None
     out: Path | None
@@ -160,7 +159,7 @@ def read_settings(flags: Mapping[str, Any]) -> Settings:
         given.get("position"),
         given.get("openings"),
         given.get("opening_plies"),
-        given.get("random_plies", 0),
+        given.get("random_plies", 0 if given.keys() & {"position", "openings"} else None),
         given.get("concurrency"),
         given.get("scheduler"),
         given.get("out"),
@@ -175,7 +174,7 @@ def _complete(engines: Sequence[EngineSpec], given: Mapping[str, Any]) -> tuple[
     taken = Counter(engine.name.lower() for engine in engines if engine.name)
     if twice := [name for name, count in taken.items() if count > 1]:
         raise PlyhallError(f"two engines are named {twice[0]}")
-    clock = str(parse_clock(given["clock"])) if "clock" in given else None
+    clock = clock_named(given["clock"]) if "clock" in given else None
     if clock is None and not all(engine.depth or "depth" in given for engine in engines):
         clock = _USUAL_CLOCK
     complete = []

@@ -141,6 +141,7 @@ class Stable:
             (cpu[0], cpu[1]),
             write_records(format_of(match.game), records_of(match, date)),
             forfeit,
+            (contest.has_moved[0], contest.has_moved[1]),
             tuple(self._transcripts[number].take() for number in numbers),
         )
 

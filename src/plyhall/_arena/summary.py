@@ -8,6 +8,7 @@ from typing import Any
 
 from plyhall._arena.settings import Settings
 from plyhall._arena.tally import Score, Tally
+from plyhall._stats.elo import Estimate
 
 _CSV_COLUMNS = ("name", "games", "points", "wins", "draws", "losses", "forfeits", "mean_margin", "elo", "elo_error")
 
@@ -16,8 +17,7 @@ def _rounded(figure: float | None, places: int = 2) -> float | None:
     return None if figure is None else round(figure, places) + 0.0
 
 
-def _figures(score: Score) -> dict[str, Any]:
-    estimate = score.estimate
+def _figures(score: Score, estimate: Estimate) -> dict[str, Any]:
     return {
         "games": score.games,
         "points": score.points,
@@ -41,9 +41,9 @@ def _figures(score: Score) -> dict[str, Any]:
 
 def _engines(settings: Settings, tally: Tally) -> list[dict[str, Any]]:
     return [
-        {"name": name, **_figures(score), "forfeits": score.faults.total(), "faults": dict(score.faults)}
+        {"name": name, **_figures(score, estimate), "forfeits": score.faults.total(), "faults": dict(score.faults)}
         | {"thinking_seconds": _rounded(score.thinking, 3), "cpu_seconds": _rounded(score.cpu)}
-        for name, score in zip(settings.names, tally.scores, strict=True)
+        for name, score, estimate in zip(settings.names, tally.scores, tally.estimates(), strict=True)
     ]
 
 
@@ -58,7 +58,9 @@ def as_json(settings: Settings, seed: int, tally: Tally, is_finished: bool) -> d
         "moves": tally.moves,
         "repeats": tally.repeats,
         "engines": _engines(settings, tally),
-        "meetings": [{"engines": [names[a], names[b]], **_figures(score)} for (a, b), score in meetings],
+        "meetings": [
+            {"engines": [names[a], names[b]], **_figures(score, score.estimate)} for (a, b), score in meetings
+        ],
         "sprt": sprt
         and asdict(sprt)
         | {"llr": _rounded(tally.llr, 4), "limits": [_rounded(x, 4) for x in sprt.limits], "accepted": tally.verdict},
@@ -78,8 +80,8 @@ def as_csv(settings: Settings, tally: Tally) -> str:
 
 
 def ranking(tally: Tally) -> list[int]:
-    """By the share of points, since in a gauntlet the numbers of games differ."""
-    return sorted(range(len(tally.scores)), key=lambda n: -tally.scores[n].points / (tally.scores[n].games or 1))
+    elos = [each.elo if len(tally.scores) > 2 else None for each in tally.estimates()]
+    return sorted(range(len(elos)), key=lambda n: (elos[n] is None, -(elos[n] or 0), -tally.scores[n].points))
 
 
 def _row(name: str, score: Score) -> list[str]:
@@ -92,10 +94,11 @@ _HEADS = ["Games", "Wins", "Draws", "Losses", "Score", "Margin"]
 
 
 def standings(settings: Settings, tally: Tally) -> list[list[str]]:
-    rows = [["Engine", *_HEADS, "Forfeits", "CPU s", "Elo against its opponents"]]
+    rows = [["Engine", *_HEADS, "Forfeits", "CPU s", "Elo"]]
+    estimates = tally.estimates()
     for number in ranking(tally):
         score = tally.scores[number]
-        more = [str(score.faults.total()), f"{score.cpu:.1f}", score.estimate.elo_in_words()]
+        more = [str(score.faults.total()), f"{score.cpu:.1f}", estimates[number].elo_in_words()]
         rows.append(_row(settings.names[number], score) + more)
     return rows
 
@@ -126,6 +129,8 @@ def findings(settings: Settings, tally: Tally) -> list[str]:
             )
     if sprt := settings.sprt:
         verdict = f"{tally.verdict} accepted" if tally.verdict else "no decision"
+        if tally.has_run_out:
+            verdict += ", as there are no new games to play"
         limits = "{:.2f}, {:.2f}".format(*sprt.limits)
         lines.append(
             f"SPRT [{sprt.elo0:g}, {sprt.elo1:g}] in {sprt.model} Elo: LLR {tally.llr:z.2f} ({limits}), {verdict}"
@@ -133,16 +138,9 @@ def findings(settings: Settings, tally: Tally) -> list[str]:
     for name, score in zip(settings.names, tally.scores, strict=True):
         if score.faults:
             lines.append(f"Forfeits of {name}: {', '.join(f'{n} {kind}' for kind, n in score.faults.most_common())}")
+    if tally.repeats:
+        lines.append(f"{tally.repeats} of {tally.games} games repeat an earlier pair, and are left out of the Elo")
     return lines
-
-
-def warnings(tally: Tally) -> list[str]:
-    if not tally.repeats:
-        return []
-    return [
-        f"Warning: {tally.repeats} of {tally.games} games repeat an earlier one move for move, so the intervals are "
-        "too narrow. Vary the starts with --openings, --random-plies or a random game type."
-    ]
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:

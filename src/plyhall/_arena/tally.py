@@ -4,8 +4,11 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from plyhall._arena.work import Played
-from plyhall._stats.elo import Estimate, estimate
+from plyhall._stats.elo import Estimate, estimate, fit_jointly
 from plyhall._stats.sprt import Sprt
+
+# After so many pairs in a row that are no evidence, an SPRT has run out of new games.
+_MOST_IDLE_PAIRS = 20
 
 
 @dataclass
@@ -22,6 +25,12 @@ class Score:
     faults: Counter[str] = field(default_factory=Counter)  # games lost by each kind
     thinking: float = 0
     cpu: float = 0
+    has_moved: bool = False
+
+    @property
+    def never_played(self) -> bool:
+        """It has been asked to move, and has not."""
+        return not self.has_moved and (bool(self.faults) or self.losses > 1)
 
     @property
     def games(self) -> int:
@@ -68,30 +77,61 @@ class Tally:
         self.games = self.moves = self.repeats = 0
         self.sprt = sprt
         self.llr = 0.0
-        self._halves: dict[int, int] = {}  # the points of pairs with one game played
-        self._digests: set[str] = set()
+        self._halves: dict[int, Played] = {}  # of pairs with one game played
+        self._seen: set[tuple[object, ...]] = set()
+        self._idle_pairs = 0
 
     @property
     def verdict(self) -> str | None:
         return self.sprt.verdict(self.llr) if self.sprt else None
 
+    @property
+    def has_run_out(self) -> bool:
+        return self.sprt is not None and self._idle_pairs >= _MOST_IDLE_PAIRS
+
+    def estimates(self) -> list[Estimate]:
+        """Of two engines, each against the other. Of more, the Elo is against the field's mean."""
+        estimates = [score.estimate for score in self.scores]
+        if len(estimates) == 2:
+            return estimates
+        fit = fit_jointly({engines: score.pairs for engines, score in self.meetings.items()})
+        figures = (fit.get(number, (None, None)) for number in range(len(estimates)))
+        return [each._replace(elo=elo, elo_error=error) for each, (elo, error) in zip(estimates, figures, strict=True)]
+
     def add(self, played: Played, judge: bool = True) -> None:
         self.done.add((played.pair, played.half))
         self.games += len(played.points)
         self.moves += played.moves
-        if played.forfeit is None:
-            self.repeats += len(played.points) * (played.digest in self._digests)
-            self._digests.add(played.digest)
+        for engine, has_moved in zip(played.engines, played.has_moved, strict=True):
+            self.scores[engine].has_moved |= has_moved
         pair_points = None
-        if len(played.points) == 2 or played.pair in self._halves:
-            pair_points = sum(played.points) + self._halves.pop(played.pair, 0)
+        if len(played.points) == 2:
+            pair_points = self._evidence([played])
+        elif played.pair in self._halves:
+            pair_points = self._evidence([self._halves.pop(played.pair), played])
         else:
-            self._halves[played.pair] = played.points[0]
+            self._halves[played.pair] = played
         for side, engine in enumerate(played.engines):
             self.scores[engine].add(played, side, pair_points)
         self.meetings[played.engines].add(played, 0, pair_points)
         if judge and pair_points is not None:
             self.judge()
+
+    def _evidence(self, pair: list[Played]) -> int | None:
+        """A whole pair's points, unless it says nothing new of the engines' play."""
+        engines = pair[0].engines
+        key = (engines, *sorted(each.digest for each in pair))
+        self._idle_pairs += 1
+        if any(each.forfeit and each.forfeit.at_start for each in pair):
+            return None
+        if not all(self.scores[engine].has_moved for engine in engines):
+            return None
+        if key in self._seen:
+            self.repeats += 2
+            return None
+        self._seen.add(key)
+        self._idle_pairs = 0
+        return sum(sum(each.points) for each in pair)
 
     def judge(self) -> None:
         if self.sprt:

@@ -62,6 +62,7 @@ class Played:
     cpu: tuple[float, float]
     record: str
     forfeit: Forfeit | None = None
+    has_moved: tuple[bool, bool] = (True, True)
     logs: tuple[bytes, ...] = field(default=(), repr=False)
 
 

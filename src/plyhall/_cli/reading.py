@@ -20,6 +20,10 @@ Files = Annotated[
 ]
 Encoding = Annotated[str | None, typer.Option(help="The files' encoding, such as cp1250, whatever they declare.")]
 
+Rules = Annotated[
+    str | None, typer.Option(help="For SGF games that do not name theirs: such as russian, zagram, ten tags or anti.")
+]
+
 _QUIET_SECONDS = 0.7
 
 
@@ -68,7 +72,9 @@ class _Bar:
         return self._resources.enter_context(progress)
 
 
-def entries(paths: list[Path], encoding: str | None) -> Generator["Entry", None, None]:
+def entries(
+    paths: list[Path], encoding: str | None, rules: str | None, every_file: bool = False
+) -> Generator["Entry", None, None]:
     """The games in the files, with the readers' warnings and a progress bar on standard error."""
     from plyhall._decoding import check_encoding
     from plyhall._records.files import read_paths
@@ -78,6 +84,8 @@ def entries(paths: list[Path], encoding: str | None) -> Generator["Entry", None,
         for entry in read_paths(
             paths,
             encoding=encoding and check_encoding(encoding),
+            rules=rules,
+            every_file=every_file,
             on_skip=lambda file: tell(f"{file}: skipped, as it holds no games"),
             on_progress=_Bar(paths, resources) if sys.stderr.isatty() else None,
         ):

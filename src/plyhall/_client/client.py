@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from decimal import Decimal
 from itertools import count
 
+from plyhall._addresses import is_loopback
 from plyhall._client.boards import Boards, Result, Turn
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games import IllegalMove
@@ -16,18 +17,20 @@ from plyhall._protocol import HELLO, MAX_LINE, Line, ProtocolError, format_line,
 from plyhall._protocol.lines import as_text
 
 DEFAULT_PORT = 5100
+_WITH_SECRETS = ("register", "login", "resume", "password", "token", "admin")
 
 
 class Client:
     """Made by `connect`. Use it from one task at a time."""
 
-    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, takes_secrets: bool) -> None:
         self.name = ""
         """Who is logged in."""
         self.token = ""
         """What `resume` takes to come back as the same player."""
         self.results: list[Result] = []
         """The matches that have ended so far."""
+        self._takes_secrets = takes_secrets
         self._reader = reader
         self._writer = writer
         self._unread: deque[Line] = deque()
@@ -38,6 +41,11 @@ class Client:
         """Send any one line of the protocol."""
         if as_text(line) != line.replace("\t", " "):
             raise ProtocolError("syntax", "a line cannot hold a line break or a control character")
+        if not self._takes_secrets and parse_line(line).verb in _WITH_SECRETS:
+            raise PlyhallError(
+                "a password or a token would cross the network in the clear: "
+                "use tls://HOST:PORT, or on a network that you trust --insecure (in Python, insecure=True)"
+            )
         self._writer.write(line.encode() + b"\n")
         await self._writer.drain()
 
@@ -132,10 +140,12 @@ def _split_address(address: str) -> tuple[str, int]:
 
 
 @asynccontextmanager
-async def greeted(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> AsyncIterator[Client]:
+async def greeted(
+    reader: asyncio.StreamReader, writer: asyncio.StreamWriter, takes_secrets: bool = True
+) -> AsyncIterator[Client]:
     """A client on an open stream, which is closed afterwards."""
     try:
-        client = Client(reader, writer)
+        client = Client(reader, writer, takes_secrets)
         try:
             async with asyncio.timeout(10):
                 greeting = str(await client._read())
@@ -151,9 +161,14 @@ async def greeted(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) ->
 
 
 @asynccontextmanager
-async def connect(address: str = f"127.0.0.1:{DEFAULT_PORT}") -> AsyncIterator[Client]:
-    """Connect to a line port, by TLS after `tls://`. Raises OSError, as does any call once the connection is lost."""
+async def connect(address: str = f"127.0.0.1:{DEFAULT_PORT}", *, insecure: bool = False) -> AsyncIterator[Client]:
+    """Connect to a line port, by TLS after `tls://`. Raises OSError, as does any call once the connection is lost.
+
+    Without TLS, passwords and tokens go only to this machine, unless `insecure` is set.
+    """
     place = address.removeprefix("tls://")
-    streams = await asyncio.open_connection(*_split_address(place), ssl=place != address or None, limit=4 * MAX_LINE)
-    async with greeted(*streams) as client:
+    is_tls = place != address
+    reader, writer = await asyncio.open_connection(*_split_address(place), ssl=is_tls or None, limit=4 * MAX_LINE)
+    is_private = is_tls or is_loopback(writer.get_extra_info("peername")[0])
+    async with greeted(reader, writer, is_private or insecure) as client:
         yield client

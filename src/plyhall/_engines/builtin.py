@@ -7,7 +7,8 @@ from functools import partial
 from random import Random
 from typing import NamedTuple, Protocol
 
-from plyhall._games import Position
+from plyhall import _native
+from plyhall._games import Game, Position
 from plyhall._notation import Move
 from plyhall._numbers import signed
 from plyhall._referee import Clock
@@ -130,6 +131,14 @@ PLAYERS: dict[str, Player] = {
     **{f"builtin:strong-{level}": partial(play_strong, level=level) for level in LEVELS},
     "builtin:strong": play_strong,
 }
+
+
+def check_player(name: str, game: Game) -> None:
+    """Raises KernelMissing, since a weaker search must not play under a strong player's name."""
+    from plyhall._engines import strong
+
+    if name.startswith("builtin:strong") and game.family in strong.FAMILIES_WITH_KERNELS:
+        _native.require(game.family)
 
 
 def thinking_time(

@@ -50,8 +50,8 @@ class Driver(ABC):
 
     needs: ClassVar[tuple[str, ...]] = ()
     """Files that come with the program, and that it looks for in its working folder."""
-    sets_depth: ClassVar[bool] = True
-    """The protocol can limit the depth of search."""
+    can_play_again = True
+    """Whether one process can be trusted with another game."""
 
     terms: Terms
     """Set before `new_game` is called."""
@@ -67,7 +67,10 @@ class Driver(ABC):
 
     @abstractmethod
     def greet(self) -> None:
-        """Shake hands and send `spec.options`. Return only once the engine has answered, since this is its start."""
+        """Shake hands and send `spec.options`. Return only once the engine has answered, since this is its start.
+
+        Raises Unsupported for a setting that cannot be passed on.
+        """
 
     @abstractmethod
     def check(self, terms: Terms) -> None:

@@ -56,6 +56,7 @@ class Engine:
         """Give a fault its last lines. Unless the engine was only late, it is beyond trust and is ended."""
         if self._driver:
             fault.last_lines = self._driver.process.last_lines()
+            fault.text = self._driver.process.without_secrets(fault.text.encode()).decode()
             if fault.kind != "timeout":
                 self.close(politely=False)
         return fault
@@ -124,6 +125,8 @@ class Engine:
         if self._driver:
             with suppress(Fault), self._watched(self._patience.hang) as driver:
                 driver.end_game(outcome)
+        if self._driver and not self._driver.can_play_again:
+            self.close()
 
     def take_cpu_time(self) -> float:
         """Seconds used since the last call, without its start."""

@@ -13,6 +13,7 @@ from pathlib import Path
 from time import monotonic
 
 from plyhall._engines.faults import Fault
+from plyhall._engines.secrets import HIDDEN, OUR_SECRETS, secrets_in_text
 from plyhall._engines.spec import EngineSpec
 from plyhall._platform import Child
 
@@ -72,6 +73,7 @@ class Process:
         self.allowance = 0.0  # seconds that the next `go` may take
         self.went = False  # set by `go`
         self._transcript = transcript
+        self._secrets = secrets_in_text(spec)
         self._recent: deque[tuple[bytes, bytes]] = deque(maxlen=2 * _LAST_LINES)
         self._lines: deque[str] = deque()
         self._partial = bytearray()
@@ -86,7 +88,8 @@ class Process:
                 for entry in Path(spec.dir).iterdir() if spec.dir else (beside / name for name in needs):
                     Path(self._scratch, entry.name).symlink_to(entry)
             words = (command_of(spec, spec.wrapper) if spec.wrapper else []) + command_of(spec, command)
-            self._child = Child(words, self._scratch or spec.dir or spec.home, spec.env, spec.memory)
+            env = {name: value for name, value in os.environ.items() if name not in OUR_SECRETS} | spec.env
+            self._child = Child(words, self._scratch or spec.dir or spec.home, env, spec.memory)
         except OSError as error:
             self._remove_scratch()
             raise Fault("exit", f"could not be started: {error.strerror}: {error.filename}") from None
@@ -179,14 +182,19 @@ class Process:
         if ended:
             self._note(b"! ", ended)
 
+    def without_secrets(self, data: bytes) -> bytes:
+        return self._secrets.sub(HIDDEN.encode(), data) if self._secrets else data
+
     def _note(self, mark: bytes, data: bytes) -> None:
+        if self._secrets:
+            data = self.without_secrets(data)
         self._recent.append((mark, data))
         self._transcript.add(mark, data)
 
     def last_lines(self) -> list[str]:
         """The end of the dialogue, fit for a terminal."""
         chunks = [*self._recent, (b"! ", self._scrap), (b"< ", bytes(self._partial[:200]))]
-        lines = _marked(chunks).decode(errors="replace").split("\n")
+        lines = self.without_secrets(_marked(chunks)).decode(errors="replace").split("\n")
         lines = [line[:200].rstrip() for line in lines if line[2:].strip()][-_LAST_LINES:]
         return ["".join(each if each.isprintable() else " " for each in line) for line in lines]
 

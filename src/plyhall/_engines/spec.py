@@ -12,7 +12,7 @@ from plyhall._engines.builtin import PLAYERS
 from plyhall._engines.drivers import protocols
 from plyhall._errors import PlyhallError, quoted
 from plyhall._platform import split_command
-from plyhall._referee import parse_clock
+from plyhall._referee import UNTIMED, parse_clock
 
 _SETTINGS = ("name", "dir", "private_dir", "depth", "clock", "memory", "wrapper")
 _NAME = re.compile(r"[\w.:+-]{1,40}")
@@ -83,13 +83,17 @@ def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
         os.path.abspath(home / os.path.expanduser(str(table["dir"]))) if "dir" in table else None,
         private == "true",
         _count(table, "depth"),
-        str(parse_clock(str(table["clock"]))) if "clock" in table else None,
+        clock_named(str(table["clock"])) if "clock" in table else None,
         _count(table, "memory"),
         words_of(str(table.get("wrapper", "")), "the wrapper"),
         _texts(table, "options"),
         _texts(table, "env"),
         os.path.abspath(home),
     )
+
+
+def clock_named(text: str) -> str:
+    return str(UNTIMED if text.lower() == "none" else parse_clock(text))
 
 
 def words_of(command: str, what: str) -> tuple[str, ...]:

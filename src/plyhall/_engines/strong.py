@@ -1,6 +1,5 @@
 """Finds a game's own engine: the module `strong_<family>` beside this one, if its native kernel is built."""
 
-import logging
 from functools import cache
 from importlib import import_module
 from random import Random
@@ -10,8 +9,6 @@ from plyhall import _native
 from plyhall._engines.builtin import Thought, play_basic
 from plyhall._games import Position
 from plyhall._games.kropki import KropkiPosition
-
-_log = logging.getLogger(__name__)
 
 FAMILIES_WITH_KERNELS = ("othello", "kropki")
 _SPARE_MOVES = 3  # passes and extra turns give one side more than half of the moves
@@ -38,14 +35,6 @@ def load() -> None:
         _engine(family)
 
 
-@cache
-def _say_what_is_missing(family: str) -> None:
-    try:
-        _native.require(family)
-    except _native.KernelMissing as error:
-        _log.warning("builtin:strong falls back on the basic search: %s", error)
-
-
 def moves_left(position: Position) -> int | None:
     """The most moves that the side to move may still have to make, in games that fill their board."""
     if isinstance(position, KropkiPosition):
@@ -66,7 +55,7 @@ def think(position: Position, seconds: float, rng: Random, max_depth: int | None
     if engine := _engine(position.game.family):
         return engine.think(position, seconds, rng, max_depth=max_depth, noise=noise, komi=komi)
     if position.game.family in FAMILIES_WITH_KERNELS:
-        _say_what_is_missing(position.game.family)
+        _native.require(position.game.family)
     thought = play_basic(position, seconds, rng, max_depth)
     # The basic search cannot misjudge, so its low levels overlook a move now and then instead.
     if rng.random() < noise / 32:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from plyhall._errors import PlyhallError
 from plyhall._games.diagram import Diagram
 from plyhall._notation import PASS, Move, parse_move
+from plyhall._numbers import plain
 
 
 class GameError(PlyhallError):
@@ -77,6 +78,16 @@ class Game(ABC):
     def pool(self) -> str:
         """The rating pool."""
         return self.name
+
+    @property
+    def _is_even(self) -> bool:
+        """False if the name gives one side a head start, so that the game cannot be rated."""
+        return True
+
+    @property
+    def _rules(self) -> str:
+        """Equal for two games in which the same moves from the same position have the same result. It is stored."""
+        return f"{self.pool} {plain(self.komi)}"
 
     @abstractmethod
     def start(self, rng: Random | None = None) -> Position:
@@ -180,6 +191,10 @@ class Position(ABC):
     def _as_start(self) -> Position:
         """The position as its text gives it, in a game whose positions remember more."""
         return self
+
+    def _can_win(self, seat: int) -> bool:
+        """False if no play at all could win for this seat, so that the other's fallen flag is a draw."""
+        return True
 
     def _count(self) -> Outcome | None:
         """The result if the players agree to stop and count, in games that can be counted early."""

@@ -32,6 +32,7 @@ class Settings:
     data: Path
     db: str | None
     host: str
+    ggs_host: str
     http_port: int
     line_port: int
     ggs_port: int
@@ -87,8 +88,10 @@ async def serve(settings: Settings, say: Callable[[str], None]) -> None:
     async with open_hall(settings.data, url=settings.db, limits=settings.limits) as hall:
         hall.store.on_trouble.append(lambda: stopping.set() if hall.store.trouble == "lost" else None)
         with ExitStack() as stack:
-            ports = (settings.http_port, settings.line_port, settings.ggs_port)
-            http, line, ggs = (stack.enter_context(_listen(settings.host, port)) for port in ports)
+            http, line = (
+                stack.enter_context(_listen(settings.host, port)) for port in (settings.http_port, settings.line_port)
+            )
+            ggs = stack.enter_context(_listen(settings.ggs_host, settings.ggs_port))
             secure = "s" * bool(settings.tls)
             addresses = [
                 f"data  {hall.store.name}",

@@ -17,7 +17,7 @@ from plyhall._hall import passwords
 from plyhall._hall.errors import HallError
 from plyhall._hall.names import GUEST_PREFIX, MAX_LENGTH, check_name, key_of, shapes_of
 from plyhall._hall.store import Store
-from plyhall._hall.store.schema.accounts import accounts, closed_doors, marks
+from plyhall._hall.store.schema.accounts import accounts, closed_doors, marks, pupils
 from plyhall._hall.tokens import Tokens
 
 _T = TypeVar("_T")
@@ -56,14 +56,20 @@ class Accounts:
         self._password_changes = 0
         self._marked: dict[str, set[str]] = {mark: set() for mark in get_args(Mark)}
         self._closed: set[str] = set()
+        self._classes: dict[str, str] = {}  # by pupil
 
     async def load(self) -> None:
         """Read the marks and the closed doors, so that asking about them never waits."""
         for name, mark in await self._store.read(lambda connection: connection.execute(select(marks)).all()):
             self._marked[mark].add(name)
         self._closed = await self._store.read(lambda connection: set(connection.scalars(select(closed_doors))))
+        rows = await self._store.read(lambda connection: connection.execute(select(pupils)).all())
+        self._classes = {row.name: row.class_name for row in rows}
 
     # Marks and doors
+
+    def class_of(self, name: str) -> str | None:
+        return self._classes.get(name)
 
     def is_bot(self, name: str) -> bool:
         return name in self._marked["bot"] or name in PLAYERS
@@ -142,17 +148,22 @@ class Accounts:
             elif key_of(other) == key_of(name):
                 clashes.append(f"the name {quoted(name)} is taken")
             else:
-                clashes.append(f"the name {quoted(name)} looks too much like {quoted(other)}, which is taken")
+                # The other is not named, as it may be a pupil's.
+                clashes.append(f"the name {quoted(name)} looks too much like one that is taken")
         if clashes:
             raise HallError("name-taken", "; ".join(clashes))
         return added
 
-    async def add(self, hashes: Iterable[tuple[str, str]]) -> None:
+    async def add(self, hashes: Iterable[tuple[str, str]], class_name: str | None = None) -> None:
         """Create accounts from (name, password hash) pairs: all of them or none, even if registration is closed."""
         taken = await self._taken_shapes()
         checked = [(check_name(name), hash) for name, hash in hashes]
         taken |= self._free_shapes((name for name, _ in checked), taken)
         self._insert(dict(checked))
+        if class_name:
+            rows = [{"name": name, "class_name": class_name} for name, _ in checked]
+            self._classes |= {name: class_name for name, _ in checked}
+            self._store.write(lambda connection: connection.execute(insert(pupils), rows))
         await self._store.settled()
 
     async def register(self, name: str, password: str) -> Account:
@@ -163,6 +174,15 @@ class Accounts:
         self._free_shapes([name], taken)  # before the cost of a hash
         await self.add([(name, await self.hashed(password))])
         return Account(name)
+
+    def retire_guest(self, guest: str, heir: str) -> None:
+        """A guest has registered as `heir`, who keeps its marks."""
+        for mark in get_args(Mark):
+            if guest in self._marked[mark]:
+                self.mark(heir, mark, True)
+                self.mark(guest, mark, False)
+        self.tokens.revoke_all(guest)
+        self._store.write(lambda connection: connection.execute(delete(accounts).filter_by(name=guest)))
 
     def _check_guests_welcome(self) -> None:
         if not self.is_open("guests"):
@@ -210,7 +230,14 @@ class Accounts:
     def _admit(self, name: str) -> Account:
         if self.is_banned(name):
             raise HallError("banned", "an administrator has banned this account")
+        if _account(name).is_guest:
+            self._check_guests_welcome()
         return _account(name)
+
+    async def guest_of(self, token: str) -> str | None:
+        """Whose token this is, if a guest's, even one who is no longer let in."""
+        holder = await self.tokens.holder(token)
+        return holder.name if holder and _account(holder.name).is_guest else None
 
     async def log_in(self, name: str, password: str) -> Account:
         while True:

@@ -28,6 +28,7 @@ class StoredMatch(NamedTuple):
     started: float
     ended: float | None
     log: list[str]
+    tournament: int | None = None
 
     @property
     def imported(self) -> bool:
@@ -49,9 +50,9 @@ def last_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(matches.c.id))) or 0
 
 
-def add(connection: Connection, id: int, setup: Setup, rated: bool, started: float) -> None:
+def add(connection: Connection, id: int, setup: Setup, rated: bool, started: float, tournament: int | None) -> None:
     row = {"id": id, "game": setup.game.name, "setup": setup.to_json(), "rated": rated, "started": started}
-    connection.execute(_ADD_MATCH, row)
+    connection.execute(_ADD_MATCH, row | {"tournament": tournament})
     connection.execute(_ADD_PLAYERS, [{"name": name, "match": id} for name in set(setup.players)])
 
 
@@ -68,16 +69,28 @@ def close(connection: Connection, id: int, match: Match, ended: float) -> None:
     connection.execute(_DROP_ENTRIES, {"match_id": id})
 
 
+def rename(connection: Connection, old: str, new: str) -> None:
+    theirs = select(match_players.c.match).filter_by(name=old)
+    for id, setup in connection.execute(select(matches.c.id, matches.c.setup).where(matches.c.id.in_(theirs))).all():
+        players = [new if name == old else name for name in setup["players"]]
+        connection.execute(update(matches).filter_by(id=id).values(setup=setup | {"players": players}))
+    connection.execute(update(match_players).filter_by(name=old).values(name=new))
+
+
 def unfinished(connection: Connection) -> Iterator[StoredMatch]:
     logs = defaultdict(list)
     for id, line in connection.execute(select(entries.c.match, entries.c.line).order_by(*entries.primary_key)):
         logs[id].append(line)
     for row in connection.execute(select(matches).where(matches.c.ended.is_(None))):
-        yield StoredMatch(row.id, row.setup, row.rated, row.started, None, logs[row.id])
+        yield StoredMatch(row.id, row.setup, row.rated, row.started, None, logs[row.id], row.tournament)
 
 
 def finished(connection: Connection, id: int) -> StoredMatch | None:
     if not 0 < id <= _MAX_ID:
         return None
     row = connection.execute(select(matches).where(matches.c.id == id, matches.c.ended.is_not(None))).first()
-    return None if row is None else StoredMatch(id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"))
+    return (
+        None
+        if row is None
+        else StoredMatch(id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"), row.tournament)
+    )

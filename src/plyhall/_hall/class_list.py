@@ -80,10 +80,6 @@ def _pupil(columns: dict[str, int], cells: list[str]) -> Pupil:
     if numbering := _NUMBERING.match(text):
         text = text[numbering.end() :]
     name = check_name(".".join(re.sub("['’]", "", text).replace(",", " ").split()))
-    if re.search("[a-z][\u0400-\u04ff]|[\u0400-\u04ff][a-z]", name, re.IGNORECASE):
-        raise PlyhallError(
-            f"{quoted(name)} mixes Latin and Cyrillic letters: save the file as UTF-8, or give --encoding"
-        )
     password = cells[columns["password"]] if "password" in columns else ""
     return Pupil(name, check_password(password) if password else None)
 

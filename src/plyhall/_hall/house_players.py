@@ -15,9 +15,11 @@ from plyhall._engines.builtin import PLAYERS, Player, Thought, play_basic, play_
 from plyhall._engines.workers import Queue, Workers
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
+from plyhall._hall.fair_play import rated_live_games
 from plyhall._hall.lobby import Lobby, Offered
 from plyhall._hall.services.slow_games import SlowGames
 from plyhall._hall.table import Table
+from plyhall._hall.tables import Tables
 from plyhall._hall.visitor import Notice, Visitor
 from plyhall._referee.events import Event, Finished, Proposed, Turn
 
@@ -31,6 +33,7 @@ _LONGEST_BASIC, _LONGEST_STRONG = 0.25, 1.0
 _SHORTEST_CAP = 0.02
 # A slow game's search overruns anything shorter.
 _SHORTEST_SLOW = 0.05
+_NO_HELP = "a player is in a rated game"
 
 
 class Study:
@@ -69,10 +72,13 @@ class Study:
 
 
 class HousePlayer(Visitor):
-    def __init__(self, name: str, lobby: Lobby, games: SlowGames, studies: dict[bool, Study], rng: Random) -> None:
+    def __init__(
+        self, name: str, lobby: Lobby, tables: Tables, games: SlowGames, studies: dict[bool, Study], rng: Random
+    ) -> None:
         self.account = Account(name)
         self._play = PLAYERS[name]
         self._lobby = lobby
+        self._tables = tables
         self._games = games
         self._studies = studies  # by whether the game is slow
         self._rng = rng
@@ -90,7 +96,10 @@ class HousePlayer(Visitor):
 
     def _accept(self, offer: int) -> None:
         with suppress(PlyhallError):  # it was withdrawn meanwhile
-            self._lobby.accept(self.account, offer)
+            try:
+                self._lobby.accept(self.account, offer)
+            except PlyhallError:
+                self._lobby.decline(self.account.name, offer)
 
     def tell(self, table: Table, events: list[Event]) -> None:
         for event in events:
@@ -113,7 +122,23 @@ class HousePlayer(Visitor):
             return await asyncio.to_thread(play_random, turn.position, 0, rng)
         return thought or play_random(turn.position, 0, rng)
 
+    async def _withhold_help(self, table: Table) -> None:
+        """A move in a casual game would be a hint to someone who is playing a rated one."""
+
+        def would_help() -> bool:
+            family = table.match.game.family
+            return not table.match.result and any(
+                rated_live_games(self._tables, name, family) for name in table.players
+            )
+
+        if not table.rated and would_help():
+            table.hold(_NO_HELP)
+            while would_help():
+                await asyncio.sleep(0.25)
+            table.release(_NO_HELP)
+
     async def _move(self, table: Table, turn: Turn) -> None:
+        await self._withhold_help(table)
         thought = await self._think(table, turn)
         # An undo may have put another position at this ply.
         if table.match.boards[turn.board].position is turn.position:
@@ -139,13 +164,13 @@ class HousePlayer(Visitor):
 
 
 @contextmanager
-def house_players(lobby: Lobby, games: SlowGames, rng: Random) -> Iterator[list[HousePlayer]]:
+def house_players(lobby: Lobby, tables: Tables, games: SlowGames, rng: Random) -> Iterator[list[HousePlayer]]:
     workers = Workers(max(1, min(4, (os.cpu_count() or 1) - 1)))
     workers.warm_up(strong.load)
     # A slow game's shortest thought is too long for the others to wait for. Its process starts when first needed.
     slow_workers = Workers(1)
     studies = {False: Study(workers), True: Study(slow_workers, _SHORTEST_SLOW)}
-    players = [HousePlayer(name, lobby, games, studies, rng) for name in PLAYERS]
+    players = [HousePlayer(name, lobby, tables, games, studies, rng) for name in PLAYERS]
     try:
         yield players
     finally:

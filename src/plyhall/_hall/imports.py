@@ -1,25 +1,28 @@
 """Puts old games into the archive. They are kept as notation, since the referee could not replay them all."""
 
-import hashlib
 import time
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
+from plyhall._errors import PlyhallError
 from plyhall._games import Outcome
 from plyhall._hall import archive
 from plyhall._hall.store import Store, StoreError
 from plyhall._hall.store.schema.imports import imports
 from plyhall._hall.store.schema.matches import match_players, matches
+from plyhall._hall.store.writer import Change
 from plyhall._numbers import plain
-from plyhall._records.dates import date_text, seconds_of
-from plyhall._records.formats import FORMATS
+from plyhall._records.copies import Facts, merged, play_digest
+from plyhall._records.dates import seconds_of
 from plyhall._records.model import Record
+from plyhall._records.writing import write_match
 
 _VERSION = 1
 _BATCH = 500
@@ -31,24 +34,6 @@ def imported_name(name: str) -> str:
     """What an imported game's player is called in the archive. No account can have such a name."""
     shown = "".join(letter for letter in " ".join(name.split()) if unicodedata.category(letter)[0] != "C")
     return f"{shown[:_LONGEST_NAME] or '?'} (imported)"
-
-
-def _key(text: str) -> str:
-    """A name as every format keeps it."""
-    return "".join(filter(str.isalnum, text.casefold()))
-
-
-def _digest(boards: Sequence[Record]) -> str:
-    """The same for one game in any format. It is stored, so what goes into it must not change."""
-    lines = []
-    for board in boards:
-        game = board.game
-        lines += [game.pool, game.definition, plain(game.komi), str(board.start), *map(_key, board.players)]
-        lines.append(date_text(board, zone="").removesuffix(" 00:00:00"))
-        for each in board.moves:
-            text = "&".join(":".join(map(str, part.steps)) for part in each.move.parts)
-            lines += [f"{each.seat} {text}"] * bool(text)
-    return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:32]
 
 
 def _result(outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
@@ -63,10 +48,48 @@ def _result(outcomes: Sequence[Outcome | None]) -> dict[str, Any]:
     }
 
 
+def _row(boards: Sequence[Record]) -> dict[str, Any]:
+    """Raises RecordError unless the store could give this match back."""
+    first, now = boards[0], time.time()
+    game, seating = first.game, list(range(len(first.game.seats)))
+    setup = {
+        "imported": _VERSION,
+        "game": game.name,
+        "start": str(first.start),
+        "players": [imported_name(name) for name in (*first.players, *[""] * len(seating))[: len(seating)]],
+        "clocks": [str(clock) for clock in first.clocks],
+        "seating": seating,
+    } | ({"definition": game.definition} if game.definition else {})
+    played = min(seconds_of(first) or now, now)
+    row = {"game": game.name, "setup": setup, "rated": False, "started": played, "ended": played}
+    result = _result([board.result for board in boards]) | {"seating": seating}
+    return row | {"log": write_match(boards, "notation").text, "result": result}
+
+
+def _names(id: int, row: dict[str, Any]) -> list[dict[str, Any]]:
+    return [{"name": name, "match": id} for name in set(row["setup"]["players"])]
+
+
 class _Waiting(NamedTuple):
+    boards: Sequence[Record]
     digest: str
-    event: str
     row: dict[str, Any]
+
+
+def _names_of(boards: Sequence[Record]) -> list[str]:
+    return [imported_name(name) for name in boards[0].players]
+
+
+class _Known(NamedTuple):
+    id: int
+    facts: Facts
+    rules_in_doubt: bool
+
+
+def _stored(connection: Connection, id: int) -> list[Record]:
+    stored = archive.finished(connection, id)
+    assert stored
+    return stored.records()
 
 
 class Importer:
@@ -76,77 +99,101 @@ class Importer:
         self._store = store
         self._waiting: list[_Waiting] = []
         self._characters = 0
-        self.added = self.known = 0
-        """Matches."""
+        self.added = self.known = self.completed = 0
+        """Matches. Those that were completed are among the known ones."""
         self.first_id = self.last_id = 0
+        self._indexed_to: int | None = 0
+        while self._indexed_to is not None:
+            self._commit(self._index_some)
 
     def add(self, boards: Sequence[Record], computed: Sequence[Outcome | None]) -> None:
-        """One match, with what each board's moves give as its result."""
-        first, now = boards[0], time.time()
-        game, seating = first.game, list(range(len(first.game.seats)))
-        outcomes = [
-            found if found and (not board.result or board.result.margin is None) else board.result
+        """One match, with what each board's moves give as its result. Raises RecordError."""
+        marked = [
+            replace(
+                board,
+                result=found if found and (not board.result or board.result.margin is None) else board.result,
+                # Without a place of its own, a download would name this server as where the game was played.
+                info={"Site": "imported"} | board.info | {"Imported": "yes"},
+            )
             for board, found in zip(boards, computed, strict=True)
         ]
-        # Without a place of its own, a download would name this server as where the game was played.
-        marked = [
-            replace(board, result=outcome, info={"Site": "imported"} | board.info | {"Imported": "yes"})
-            for board, outcome in zip(boards, outcomes, strict=True)
-        ]
-        setup = {
-            "imported": _VERSION,
-            "game": game.name,
-            "start": str(first.start),
-            "players": [imported_name(name) for name in (*first.players, *[""] * len(seating))[: len(seating)]],
-            "clocks": [str(clock) for clock in first.clocks],
-            "seating": seating,
-        } | ({"definition": game.definition} if game.definition else {})
-        played = min(seconds_of(first) or now, now)
-        log = FORMATS["notation"](marked)
-        row = {"game": game.name, "setup": setup, "rated": False, "started": played, "ended": played, "log": log}
-        row["result"] = _result(outcomes) | {"seating": seating}
-        self._waiting.append(_Waiting(_digest(boards), _key(first.info.get("Event", ""))[:200], row))
-        self._characters += len(log)
+        self._waiting.append(_Waiting(marked, play_digest(marked), _row(marked)))
+        self._characters += len(self._waiting[-1].row["log"])
         if len(self._waiting) >= _BATCH or self._characters > _BATCH_CHARACTERS:
             self.flush()
 
     def flush(self) -> None:
-        store, ids = self._store, list[int]()
-
-        def write(connection: Connection) -> None:
-            ids[:] = _insert(connection, self._waiting)
-
-        try:
-            store.writer.commit(store.commits + 1, [], [write])
-        except DBAPIError as error:
-            raise StoreError(f"cannot write to the store after {self.added:,} matches: {error.orig}") from None
-        if store.writer.dropped_changes:
-            raise StoreError(f"the store refused a batch of games after {self.added:,} matches")
-        store.commits += 1
-        self.added += len(ids)
-        self.known += len(self._waiting) - len(ids)
-        if ids:
-            self.first_id, self.last_id = self.first_id or ids[0], ids[-1]
+        self._commit(self._write)
         self._waiting, self._characters = [], 0
 
+    def _commit(self, change: Change) -> None:
+        store, added = self._store, self.added
+        try:
+            store.writer.commit(store.commits + 1, [], [change])
+        except DBAPIError as error:
+            raise StoreError(f"cannot write to the store after {added:,} matches: {error.orig}") from None
+        if store.writer.dropped_changes:
+            raise StoreError(f"the store refused a batch of games after {added:,} matches")
+        store.commits += 1
 
-def _insert(connection: Connection, waiting: Sequence[_Waiting]) -> list[int]:
-    events: dict[str, set[str]] = {each.digest: set() for each in waiting}
-    for digest, event in connection.execute(
-        select(imports.c.digest, imports.c.event).where(imports.c.digest.in_(events))
-    ):
-        events[digest].add(event)
-    fresh = []
-    for each in waiting:
-        # Two players can repeat a game at another event, but some formats name no event and some add its year.
-        seen = events[each.digest]
-        if not any(each.event.startswith(event) or event.startswith(each.event) for event in seen):
-            seen.add(each.event)
-            fresh.append(each)
-    numbered = list(enumerate(fresh, archive.last_id(connection) + 1))
-    if numbered:
-        connection.execute(insert(matches), [each.row | {"id": id} for id, each in numbered])
-        names = [{"name": name, "match": id} for id, each in numbered for name in set(each.row["setup"]["players"])]
-        connection.execute(insert(match_players), names)
-        connection.execute(insert(imports), [{"digest": e.digest, "event": e.event, "match": id} for id, e in numbered])
-    return [id for id, _ in numbered]
+    def _index_some(self, connection: Connection) -> None:
+        """The first release kept no facts of what it imported."""
+        lacking = select(imports.c.match).where(imports.c.digest == "", imports.c.match > self._indexed_to)
+        ids = list(connection.scalars(lacking.order_by(imports.c.match).limit(_BATCH)))
+        self._indexed_to = ids[-1] if ids else None
+        for id in ids:
+            with suppress(PlyhallError):  # its game is not installed just now
+                boards = _stored(connection, id)
+                found = {"digest": play_digest(boards), "facts": Facts.of(boards), "rules_in_doubt": True}
+                connection.execute(update(imports).filter_by(match=id).values(found))
+
+    def _write(self, connection: Connection) -> None:
+        there: dict[str, list[_Known]] = {each.digest: [] for each in self._waiting}
+        for row in connection.execute(select(imports).where(imports.c.digest.in_(there)).order_by(imports.c.match)):
+            there[row.digest].append(_Known(row.match, Facts(*row.facts), row.rules_in_doubt))
+        fresh: dict[int, _Waiting] = {}
+        id = archive.last_id(connection)
+        for each in self._waiting:
+            facts, twins = Facts.of(each.boards), there[each.digest]
+            is_open = each.boards[0]._rules_are_read_in
+            fitting = [twin for twin in twins if facts.fit(twin.facts, is_open and twin.rules_in_doubt)]
+            if not fitting:
+                id += 1
+                fresh[id] = each
+                twins.append(_Known(id, facts, False))
+                continue
+            self._insert(connection, fresh)
+            twin = next((twin for twin in fitting if twin.facts.players == facts.players), fitting[0])
+            try:
+                twins[twins.index(twin)] = self._complete(connection, twin, each)
+                self.known += 1
+            except PlyhallError:  # together they would be too large, so both are kept
+                id += 1
+                fresh[id] = each
+        self._insert(connection, fresh)
+
+    def _insert(self, connection: Connection, fresh: dict[int, _Waiting]) -> None:
+        if fresh:
+            connection.execute(insert(matches), [each.row | {"id": id} for id, each in fresh.items()])
+            connection.execute(insert(match_players), [n for id, each in fresh.items() for n in _names(id, each.row)])
+            rows = [{"match": id, "digest": e.digest, "facts": Facts.of(e.boards)} for id, e in fresh.items()]
+            connection.execute(insert(imports), rows)
+            self.added, self.first_id, self.last_id = self.added + len(fresh), self.first_id or min(fresh), max(fresh)
+            fresh.clear()
+
+    def _complete(self, connection: Connection, twin: _Known, copy: _Waiting) -> _Known:
+        known = _stored(connection, twin.id)
+        boards = list(map(merged, known, copy.boards))
+        if boards == known and not twin.rules_in_doubt:
+            return twin
+        row, facts = _row(boards), Facts.of(boards)
+        if seconds_of(boards[0]) is None:
+            del row["started"], row["ended"]
+        connection.execute(update(matches).filter_by(id=twin.id).values(row))
+        connection.execute(
+            delete(match_players).where(match_players.c.name.in_(_names_of(known)), match_players.c.match == twin.id)
+        )
+        connection.execute(insert(match_players), _names(twin.id, row))
+        connection.execute(update(imports).filter_by(match=twin.id).values(facts=facts, rules_in_doubt=False))
+        self.completed += boards != known
+        return _Known(twin.id, facts, False)

@@ -12,20 +12,18 @@ from plyhall._engines.builtin import PLAYERS
 from plyhall._games import Game, Position
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
+from plyhall._hall.fair_play import check_house_players, is_correspondence, rated_live_games, why_unrated
 from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
+from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Notice
-from plyhall._referee import UNTIMED, Clock, Setup
+from plyhall._referee import Clock, Setup
 from plyhall._referee.setup import check_start
 
 LASTING_DAYS = 30
 _DAY_SECONDS = 86_400
-
-
-def is_correspondence(clock: Clock) -> bool:
-    return _DAY_SECONDS * 1000 <= clock.main < UNTIMED.main
 
 
 @dataclass(eq=False)
@@ -61,8 +59,9 @@ class Offer:
     def open_seats(self) -> int:
         return len(self.game.seats) - 1 - len(self.invited)
 
-    def concerns(self, name: str) -> bool:
-        return self.is_public or name == self.asker or name in self.invited or name in self.accepted
+    @property
+    def people(self) -> set[str]:
+        return {self.asker, *self.invited, *self.accepted}
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,8 @@ def _start_again(setup: Setup) -> Position | None:
 
 
 class Lobby:
-    def __init__(self, presence: Presence, tables: Tables, limits: Limits, rng: Random) -> None:
+    def __init__(self, presence: Presence, tables: Tables, limits: Limits, visibility: Visibility, rng: Random) -> None:
+        self._visibility = visibility
         self._presence = presence
         self._limits = limits
         self._tables = tables
@@ -111,7 +111,16 @@ class Lobby:
         return iter(list(self._offers.values()))
 
     def _audience(self, offer: Offer) -> Collection[str]:
-        return self._presence.names() if offer.is_public else {offer.asker, *offer.invited, *offer.accepted}
+        return (
+            [name for name in self._presence.names() if self._shows(offer, name)] if offer.is_public else offer.people
+        )
+
+    def _shows(self, offer: Offer, name: str) -> bool:
+        people = offer.people
+        return name in people or (offer.is_public and self._visibility.may_meet(name, people))
+
+    def shown_to(self, name: str) -> list[Offer]:
+        return [offer for offer in self if self._shows(offer, name)]
 
     def ask(
         self,
@@ -134,8 +143,12 @@ class Lobby:
             raise HallError("bad-offer", f"this game has only {len(game.seats)} players")
         if rated and any(account.is_guest for account in (asker, *invited)):
             raise HallError("unrated", "guests cannot play rated games")
-        if rated and (start or not game.has_rules):
-            raise HallError("unrated", "a game without rules, or from a chosen position, cannot be rated")
+        if rated and (reason := why_unrated(game, (clock, their_clock or clock), start)):
+            raise HallError("unrated", reason)
+        if not all(self._visibility.may_meet(name, (asker.name, *names)) for name in names):
+            raise HallError("not-allowed", "on this server pupils play only within their class")
+        check_house_players(names, game, their_clock or clock, rated)
+        self._check_no_help(game, (asker.name, *names))
         offer = Offer(
             next(self._ids), asker.name, game, clock, rated, names, start and check_start(start), their_clock or clock
         )
@@ -143,11 +156,18 @@ class Lobby:
         if by_link and not offer.open_seats:
             raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
         self._check_limits(offer)
+        self._post(offer)
+        return offer
+
+    def _check_no_help(self, game: Game, names: Sequence[str]) -> None:
+        if PLAYERS.keys() & names and any(rated_live_games(self._tables, name, game.family) for name in names):
+            raise HallError("not-now", "finish your rated game before you play this game against the computer")
+
+    def _post(self, offer: Offer) -> None:
         self._add(offer)
         for hook in self.on_ask:
             hook(offer)
         self._presence.notify(self._audience(offer), Offered(offer))
-        return offer
 
     def _check_limits(self, offer: Offer) -> None:
         limits, name = self._limits, offer.asker
@@ -170,7 +190,19 @@ class Lobby:
 
     def restore(self, offer: Offer) -> None:
         """Put back a stored offer, before anyone has entered."""
-        self._add(replace(offer, id=next(self._ids)))
+        rated = offer.rated and not why_unrated(offer.game, (offer.clock, offer.their_clock), offer.start)
+        self._add(replace(offer, id=next(self._ids), rated=rated))
+
+    def rename(self, old: str, new: str) -> None:
+        def renamed(names: Sequence[str]) -> tuple[str, ...]:
+            return tuple(new if name == old else name for name in names)
+
+        for offer in self:
+            if old in offer.people:
+                self._remove(offer)
+                again = replace(offer, id=next(self._ids), invited=renamed(offer.invited), seats=renamed(offer.seats))
+                again.asker, *again.accepted = renamed([offer.asker, *offer.accepted])
+                self._post(again)
 
     def expire(self) -> None:
         for offer in self:
@@ -189,21 +221,23 @@ class Lobby:
         first, *rest = (setup.players[each] for each in setup.seating)
         clocks = setup.clocks[player], setup.clocks[player - 1]
         start, seats = _start_again(setup), (*rest, first)
-        self.ask(account, setup.game, clocks[0], others, table.rated, start, clocks[1], rematch=table.id, seats=seats)
+        rated = table.rated and not why_unrated(setup.game, clocks, start)
+        self.ask(account, setup.game, clocks[0], others, rated, start, clocks[1], rematch=table.id, seats=seats)
 
-    def link(self, key: str) -> Offer | None:
-        return self._links.get(key)
+    def link(self, key: str, viewer: str | None) -> Offer | None:
+        offer = self._links.get(key)
+        return offer if offer and self._visibility.sees_match(viewer, offer.people, None) else None
 
     def claim(self, account: Account, key: str) -> None:
         """Accept a challenge link."""
-        offer = self.link(key)
+        offer = self.link(key, account.name)
         if offer is None:
             raise HallError("no-such-offer", "that challenge has been taken or withdrawn")
         self._seat(account, offer)
 
     def find(self, name: str, id: int) -> Offer:
         offer = self._offers.get(id)
-        if offer is None or not offer.concerns(name):
+        if offer is None or not self._shows(offer, name):
             raise HallError("no-such-offer", f"there is no offer {id} for you")
         return offer
 
@@ -216,6 +250,9 @@ class Lobby:
             raise HallError("bad-offer", "you already have a seat in that offer")
         if offer.rated and account.is_guest:
             raise HallError("unrated", "guests cannot play rated games")
+        if not self._visibility.may_meet(name, offer.people):
+            raise HallError("not-allowed", "on this server pupils play only within their class")
+        self._check_no_help(offer.game, [name, *offer.people])
         if name not in offer.invited and len(set(offer.accepted) - set(offer.invited)) == offer.open_seats:
             raise HallError("bad-offer", "the seats that are left are kept for others")
         if offer.by_link and not offer.is_correspondence and not self._presence.visitors(offer.asker):

@@ -15,11 +15,15 @@ from plyhall._errors import PlyhallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.limits import Limits
 from plyhall._hall.services.moderation import Moderation
-from plyhall._hall.store import Store
+from plyhall._hall.store import Store, default_folder
 from plyhall._hall.store.database import StoreInUse, describe, engine_for, locate, sqlite_file, unopenable
 from plyhall._hall.store.schema.accounts import orders
 
 _PATIENCE_SECONDS = 30
+
+
+class Unanswered(PlyhallError):
+    """It is not known whether the request was carried out."""
 
 
 def _through_server(place: URL, action: str, arguments: Sequence[Any]) -> list[str]:
@@ -38,11 +42,11 @@ def _through_server(place: URL, action: str, arguments: Sequence[Any]) -> list[s
         with engine.begin() as connection:
             connection.execute(delete(orders).filter_by(id=id))
     except DBAPIError as error:
-        raise unopenable(place, error) from None
+        raise Unanswered(str(unopenable(place, error))) from None
     finally:
         engine.dispose()
     if not answer:
-        raise PlyhallError(f"the store {describe(place)} is in use, but no server has answered")
+        raise Unanswered(f"the store {describe(place)} is in use, but no server has answered")
     if "error" in answer:
         raise PlyhallError(answer["error"])
     return list(answer["lines"])
@@ -58,12 +62,19 @@ async def _directly(store: Store, action: str, arguments: Sequence[Any]) -> list
         await store.close()
 
 
-def request(folder: Path, url: str | None, action: str, arguments: Sequence[Any]) -> list[str]:
-    """What `Moderation.carry_out` answers."""
+def request(folder: Path | None, url: str | None, action: str, arguments: Sequence[Any]) -> list[str]:
+    """What `Moderation.carry_out` answers. No folder is the usual one."""
+    is_named = bool(folder or url)
+    folder = folder or default_folder()
     place = locate(folder, url)
     # A mistyped folder must not look like a server where the command has worked.
-    if (file := sqlite_file(place)) and not file.exists() and action not in ("add", "close"):
-        raise PlyhallError(f"there is no store {file}: give the same --data or --db as to the server")
+    if (file := sqlite_file(place)) and not file.exists():
+        is_meant = not is_named or (file.parent.is_dir() and not any(file.parent.iterdir()))
+        if not (is_meant and action in ("add", "class", "close")):
+            raise PlyhallError(
+                f"there is no store {file}: give the same --data or --db as to the server, "
+                "or for a new server start it once or make its empty folder"
+            )
     try:
         store = Store(folder, url)
     except StoreInUse:

@@ -1,5 +1,6 @@
 """Finds finished matches, newest first. Each page costs a bounded walk of one index, however large the archive."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, literal_column, select, tuple_
@@ -94,6 +95,12 @@ def _fits(query: Query, row: Row[*tuple[Any, ...]]) -> bool:
         and (query.since is None or row.ended >= query.since)
         and (query.before is None or row.ended < query.before)
     )
+
+
+def audiences(connection: Connection, ids: Collection[int]) -> dict[int, tuple[list[str], int | None]]:
+    """The players and the tournament of each match, which decide who may see it."""
+    rows = connection.execute(select(matches.c.id, matches.c.setup, matches.c.tournament).where(matches.c.id.in_(ids)))
+    return {row.id: (row.setup["players"], row.tournament) for row in rows}
 
 
 def summary_row(connection: Connection, id: int) -> Row[*tuple[Any, ...]] | None:

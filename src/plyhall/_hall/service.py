@@ -26,3 +26,6 @@ class Service:
 
     def left(self, visitor: Visitor) -> None:
         """A connection has gone; its account may have others."""
+
+    def rename(self, old: str, new: str) -> None:
+        """An account has a new name."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
+from dataclasses import replace
 from decimal import Decimal
 
 from plyhall._games import IllegalMove
@@ -40,6 +41,7 @@ class Table:
         "players",
         "rated",
         "started",
+        "tournament",
     )
 
     def __init__(
@@ -48,6 +50,7 @@ class Table:
         match: Match,
         rated: bool,
         started: float,
+        tournament: int | None,
         store: Store,
         limits: Limits,
         on_finish: Callable[[Table], None],
@@ -57,6 +60,7 @@ class Table:
         self.players = match.setup.players
         self.rated = rated
         self.started = started
+        self.tournament = tournament
         self._store = store
         self._limits = limits
         self._on_finish = on_finish
@@ -75,6 +79,15 @@ class Table:
             return self.players.index(name)
         except ValueError:
             raise HallError("not-playing", f"you are not playing in match {self.id}") from None
+
+    def rename(self, old: str, new: str) -> None:
+        """The other players and the watchers are shown the match afresh."""
+        self.players = tuple(new if name == old else name for name in self.players)
+        self.match.setup = replace(self.match.setup, players=self.players)
+        if old in self._absent:
+            self._absent = self._absent - {old} | {new}
+        for visitor in self._audience:
+            (self.dismiss if visitor.account.name == old else self.admit)(visitor)
 
     def admit(self, visitor: Visitor) -> None:
         """Show a visitor the match so far, and from now on the rest."""

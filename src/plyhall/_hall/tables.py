@@ -13,6 +13,7 @@ from plyhall._hall.presence import Presence
 from plyhall._hall.store import Store
 from plyhall._hall.table import Table
 from plyhall._hall.timekeeping import now
+from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Visitor
 from plyhall._referee import Match, Setup
 
@@ -24,7 +25,9 @@ _LONGEST_GRACE_SECONDS = 900.0
 
 
 class Tables:
-    def __init__(self, store: Store, presence: Presence, limits: Limits) -> None:
+    def __init__(self, store: Store, presence: Presence, limits: Limits, visibility: Visibility) -> None:
+        self._visibility = visibility
+        visibility.on_change.append(self._dismiss_strangers)
         self._store = store
         self._limits = limits
         self._presence = presence
@@ -52,7 +55,7 @@ class Tables:
                 _log.error("match %d does not replay, and is set aside: %r", stored.id, error)
                 self.set_aside.add(stored.id)
                 continue
-            table = self._add(stored.id, match, stored.rated, stored.started)
+            table = self._add(stored.id, match, stored.rated, stored.started, stored.tournament)
             table.wait_for(frozenset(table.players))
             self._awaited.update(table.players)
         self._last_return = now()
@@ -92,23 +95,42 @@ class Tables:
     def of(self, name: str) -> list[Table]:
         return list(self._by_player.get(name, {}).values())
 
-    async def find(self, id: int) -> Table:
+    def is_shown(self, table: Table, viewer: str | None) -> bool:
+        return self._visibility.sees_match(viewer, table.players, table.tournament)
+
+    def shown_to(self, viewer: str | None, player: str | None = None) -> list[Table]:
+        """All in progress that this viewer may see, or those of one player."""
+        return [table for table in (self if player is None else self.of(player)) if self.is_shown(table, viewer)]
+
+    def in_progress(self, id: int, viewer: str | None) -> Table | None:
+        table = self.get(id)
+        return table if table and self.is_shown(table, viewer) else None
+
+    async def finished(self, id: int, viewer: str | None) -> archive.StoredMatch:
+        await self._store.settled()
+        stored = await self._store.read(partial(archive.finished, id=id))
+        if not stored or not self._visibility.sees_match(viewer, stored.setup["players"], stored.tournament):
+            raise HallError("no-such-match", f"there is no match {id}")
+        return stored
+
+    async def find(self, id: int, viewer: str | None) -> Table:
         """A match in progress, or a finished one from the archive."""
-        if table := self.get(id):
+        if table := self.in_progress(id, viewer):
             return table
         if id in self.set_aside:
             raise HallError("no-such-match", f"match {id} could not be restored, and is set aside")
-        await self._store.settled()
-        stored = await self._store.read(partial(archive.finished, id=id))
-        if not stored:
-            raise HallError("no-such-match", f"there is no match {id}")
+        stored = await self.finished(id, viewer)
         match = await asyncio.to_thread(stored.replay)
-        return Table(id, match, stored.rated, stored.started, self._store, self._limits, self._finish)
+        return Table(
+            id, match, stored.rated, stored.started, stored.tournament, self._store, self._limits, self._finish
+        )
 
-    def open(self, setup: Setup, rated: bool) -> Table:
+    def open(self, setup: Setup, rated: bool, tournament: int | None = None) -> Table:
         self._last_id += 1
-        table = self._add(self._last_id, Match(setup), rated, time.time())
-        self._store.write(partial(archive.add, id=table.id, setup=setup, rated=rated, started=table.started))
+        table = self._add(self._last_id, Match(setup), rated, time.time(), tournament)
+        self._store.write(
+            partial(archive.add, id=table.id, setup=setup, rated=rated, started=table.started, tournament=tournament)
+        )
         for hook in self.on_start:
             hook(table)
         for name in setup.players:
@@ -117,8 +139,8 @@ class Tables:
         table.publish([])  # the clocks start even if nobody is there
         return table
 
-    def _add(self, id: int, match: Match, rated: bool, started: float) -> Table:
-        table = self._tables[id] = Table(id, match, rated, started, self._store, self._limits, self._finish)
+    def _add(self, id: int, match: Match, rated: bool, started: float, tournament: int | None) -> Table:
+        table = self._tables[id] = Table(id, match, rated, started, tournament, self._store, self._limits, self._finish)
         for name in table.players:
             self._by_player.setdefault(name, {})[id] = table
         return table
@@ -134,6 +156,17 @@ class Tables:
         self._store.write(partial(archive.close, id=table.id, match=table.match, ended=time.time()))
         for hook in self.on_finish:
             hook(table)
+
+    def rename(self, old: str, new: str) -> None:
+        self._store.write(partial(archive.rename, old=old, new=new))
+        for id, table in self._by_player.pop(old, {}).items():
+            self._by_player.setdefault(new, {})[id] = table
+            table.rename(old, new)
+
+    def _dismiss_strangers(self) -> None:
+        for visitor, ids in self._watched.items():
+            for id in [id for id in ids if not self.in_progress(id, visitor.account.name)]:
+                self.unwatch(visitor, id)
 
     def watch(self, visitor: Visitor, table: Table) -> None:
         if table.id in self._tables:

@@ -66,6 +66,11 @@ class Move:
         """Whether the move carries this message, in any letter case."""
         return any(message.lower() == name.lower() for message in self.messages)
 
+    @property
+    def is_refused(self) -> bool:
+        """It carries a message such as `Illegal-Occupied`, so it was not made."""
+        return any(message.lower().partition("-")[0] == "illegal" for message in self.messages)
+
     def number(self, name: str) -> Decimal | None:
         """The figure in a message such as `Bid+4`, or None if there is no well-formed one."""
         for message in self.messages:

@@ -50,7 +50,7 @@ class Child:
             command = ["/bin/sh", "-c", f'ulimit -d {megabytes * 1024} && exec "$@"', "sh", *command]
         pipe = subprocess.PIPE
         self._process = process = subprocess.Popen(
-            command, 0, None, pipe, pipe, pipe, cwd=folder, env={**os.environ, **env}, start_new_session=True
+            command, 0, None, pipe, pipe, pipe, cwd=folder, env=env, start_new_session=True
         )
         _guard.watch(process.pid, True)
         assert process.stdin and process.stdout and process.stderr

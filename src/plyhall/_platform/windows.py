@@ -1,6 +1,5 @@
 """Child processes on Windows, whose pipes cannot be polled: a thread serves each one."""
 
-import os
 import queue
 import shlex
 import subprocess
@@ -21,7 +20,7 @@ class Child:
         if megabytes:
             raise PlyhallError("an engine's memory cannot be capped on Windows: use a wrapper command")
         pipe = subprocess.PIPE
-        self._process = subprocess.Popen(command, 0, None, pipe, pipe, pipe, cwd=folder, env={**os.environ, **env})
+        self._process = subprocess.Popen(command, 0, None, pipe, pipe, pipe, cwd=folder, env=env)
         self._heard: queue.Queue[tuple[bytes | None, bytes]] = queue.Queue(16)
         self._unsent: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self._closed = False

@@ -47,6 +47,17 @@ class Line(NamedTuple):
             fields[key.lower()] = value
         return fields
 
+    def check(self, usage: str) -> None:
+        """Refuse all that a usage such as `ID [NAME] [key=]` has no place for. `arguments` finds what is lacking."""
+        if usage.endswith("…"):
+            return
+        keys = [word.strip("[=]") for word in usage.split() if "=" in word]
+        for word in self.text.split()[len(usage.split()) - len(keys) :]:
+            key, equals, _ = word.partition("=")
+            if not equals or key.lower() not in keys:
+                what = f"no field {quoted(key)}" if equals else f"no place for {quoted(word)}"
+                raise ProtocolError("syntax", f"{self.verb} has {what}; expected: {self.verb} {usage}".rstrip())
+
     def __str__(self) -> str:
         return f"{self.verb} {self.text}".rstrip()
 

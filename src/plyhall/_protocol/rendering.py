@@ -6,6 +6,7 @@ from typing import Any
 from plyhall._games import IllegalMove, definition_to_word
 from plyhall._notation import Move
 from plyhall._numbers import plain
+from plyhall._protocol.framing import MAX_LINE
 from plyhall._protocol.lines import format_line
 from plyhall._protocol.pictures import json_lines, picture_json
 from plyhall._referee import Setup
@@ -62,7 +63,13 @@ def _turn(event: ev.Turn, match: int, setup: Setup, options: Options) -> str:
     if "legal" not in options or not setup.game.has_rules:
         return turn
     bid = "'Bid+0'" if event.bidding else ""
-    return f"legal {place} {' '.join([f'{move}{bid}' for move in event.position.legal_moves()])}\n{turn}"
+    words, room = [], MAX_LINE - len(place) - len("legal \n")
+    for move in event.position.legal_moves():
+        word = f"{move}{bid}"
+        if (room := room - len(word) - 1) < 0:
+            break
+        words.append(word)
+    return f"legal {place} {' '.join(words)}\n{turn}"
 
 
 def _held(event: ev.Held, match: int, setup: Setup, options: Options) -> str:

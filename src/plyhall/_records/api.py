@@ -15,6 +15,7 @@ def read_records(
     source: str | os.PathLike[str] | bytes,
     *,
     encoding: str | None = None,
+    rules: str | None = None,
     on_error: Callable[[RecordError], object] | None = None,
 ) -> Iterator[Record]:
     """The games in a file, folder or archive, or in a file's bytes, one at a time.
@@ -23,9 +24,11 @@ def read_records(
     """
     entries: Iterable[Entry]
     if isinstance(source, bytes):
-        entries = (Entry("", *pair) for pair in enumerate(formats.read_records(source, encoding=encoding), 1))
+        entries = (
+            Entry("", *pair) for pair in enumerate(formats.read_records(source, encoding=encoding, rules=rules), 1)
+        )
     else:
-        entries = read_paths([Path(source)], encoding=encoding)
+        entries = read_paths([Path(source)], encoding=encoding, rules=rules)
     for file, number, record in entries:
         if isinstance(record, Record):
             yield record
@@ -37,9 +40,10 @@ def read_records(
 
 
 def write_records(records: Iterable[Record], format: str, *, on_loss: Callable[[str], object] | None = None) -> str:
-    """The records as `ggf`, `sgf`, `pgn`, `transcript` or `notation`. Raises RecordError if the moves do not fit.
+    """The records as `ggf`, `sgf`, `pgn`, `transcript` or `notation`.
 
-    Whatever else the format cannot hold is named once to `on_loss`, or else in a warning.
+    Raises RecordError if a game's rules, moves or result would not survive. Whatever else the format cannot hold
+    is named once to `on_loss`, or else in a warning.
     """
     texts, losses = [], dict[str, None]()
     for boards in formats.in_matches(records, lambda record: record):

@@ -15,7 +15,7 @@ from plyhall._referee import scoring
 from plyhall._referee.timer import Timer
 
 # Old GGF has a komi of three decimals and a result of two.
-_TOLERANCE = Decimal("0.01")
+TOLERANCE = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ def _walk(position: Position, line: Sequence[RecordedMove], before: int, where: 
 def _agree(claimed: Outcome, computed: Outcome) -> bool:
     if claimed.margin is None or computed.margin is None:
         return claimed.winner == computed.winner
-    return abs(claimed.margin - computed.margin) <= _TOLERANCE
+    return abs(claimed.margin - computed.margin) <= TOLERANCE
 
 
 def _possible_results(record: Record, position: Position) -> list[Outcome]:

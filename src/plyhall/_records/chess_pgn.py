@@ -12,6 +12,7 @@ from plyhall._games import IllegalMove, Outcome, definition_from_word, definitio
 from plyhall._games.chess import Chess, ChessPosition
 from plyhall._games.chess.game import built_in_variants
 from plyhall._notation import Move
+from plyhall._records.dates import parse_date
 from plyhall._records.model import MAX_DEPTH, Record, RecordedMove, RecordError
 from plyhall._referee import Clock, parse_clock
 
@@ -203,8 +204,8 @@ def _record(text: _Text) -> Record:
 
 def _read_date(record: Record) -> None:
     info = record.info
-    with suppress(KeyError, ValueError):
-        record.date = datetime.strptime(info["Date"], "%Y.%m.%d")
+    if date := parse_date(info.get("Date", "")):
+        record.date = date
         del info["Date"]
     with suppress(KeyError, ValueError):
         record.date = datetime.strptime(f"{info['UTCDate']} {info['UTCTime']}", "%Y.%m.%d %H:%M:%S").replace(tzinfo=UTC)
@@ -291,7 +292,7 @@ class _Reader:
             if depth and inside < 0:
                 break
         if skipped:
-            self._record.warnings.append(f"{skipped} moves after an illegal one are left out")
+            self._record.omit(f"{skipped} moves after an illegal one are left out")
 
     def _variation(self, position: ChessPosition, depth: int) -> tuple[RecordedMove, ...]:
         line, opening, _ = self._line(position, depth)

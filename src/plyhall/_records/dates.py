@@ -7,33 +7,55 @@ from plyhall._records.model import Record
 
 # GGS has stood in New Jersey and in Alberta.
 _ZONES = {"UTC": 0, "GMT": 0, "EDT": -4, "EST": -5, "MDT": -6, "MST": -7}
-_TIME = r"(?:[ _T]+([0-9]{1,2})[-:.]([0-9]{1,2})(?:[-:.]([0-9]{1,2}))?)?(?:[ .]?([A-Z]{3}))?"
-_YEAR_FIRST = re.compile(r"([0-9]{4})[-./]([0-9]{1,2})[-./]([0-9]{1,2})" + _TIME)
-_DAY_FIRST = re.compile(r"([0-9]{1,2})\.([0-9]{1,2})\.([0-9]{4})" + _TIME)
+_ZONES |= {"CET": 1, "CEST": 2, "MSK": 3, "JST": 9, "Z": 0}
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_TIME = (
+    r"(?:[ _T,]+(?P<hour>[0-9]{1,2})[-:.](?P<minute>[0-9]{1,2})(?:[-:.](?P<second>[0-9]{1,2})(?:[.,][0-9]+)?)?"
+    r"(?: ?(?P<half>[AaPp])[Mm])?(?: ?(?P<hours_ahead>[+-][0-9]{2}):?(?P<minutes_ahead>[0-9]{2})?)?)?"
+    r"(?:[ .]?(?P<zone>[A-Z]{1,4}))?"
+)
+_YEAR, _DAY, _MONTH = "(?P<year>[0-9]{4})", "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
+_NAMED = f"(?P<month>(?i:{'|'.join(_MONTHS)}))[A-Za-z]*\\.?"
+_FORMS = [
+    re.compile(day + _TIME)
+    for day in (
+        f"{_YEAR}[-./]{_MONTH}[-./]{_DAY}",
+        f"{_DAY}\\.{_MONTH}\\.{_YEAR}",
+        f"{_DAY}(?P<either>[-/]){_MONTH}[-/]{_YEAR}",
+        f"{_DAY}[- ]{_NAMED}[- ]{_YEAR}",
+        f"{_NAMED} {_DAY},? {_YEAR}",
+    )
+]
 
 
-def _parse(text: str) -> datetime | None:
+def parse_date(text: str) -> datetime | None:
     if re.fullmatch(r"[0-9]{9,10}", text):
         return datetime.fromtimestamp(int(text), UTC)
-    if found := _YEAR_FIRST.fullmatch(text):
-        year, month, day, *time, zone = found.groups()
-    elif found := _DAY_FIRST.fullmatch(text):
-        day, month, year, *time, zone = found.groups()
-    else:
+    if not (found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
         return None
+    parts = found.groupdict("")
+    year, day, hour, minute, second = (int(parts[key] or 0) for key in ("year", "day", "hour", "minute", "second"))
+    month = int(parts["month"]) if parts["month"].isdigit() else _MONTHS.index(parts["month"].lower()) + 1
+    if "either" in parts and month > 12:
+        day, month = month, day
+    elif ("either" in parts and month != day <= 12) or year < 1000:
+        return None
+    if parts["half"]:
+        hour = hour % 12 + 12 * (parts["half"] in "Pp")
     try:
-        hour, minute, second = (int(figure or 0) for figure in time)
-        date = datetime(int(year), int(month), int(day), hour, minute, second)
-        if date.year < 1000:
-            return None
-        return date.replace(tzinfo=UTC) - timedelta(hours=_ZONES[zone]) if zone else date
+        date = datetime(year, month, day, hour, minute, second)
+        if ahead := parts["hours_ahead"]:
+            return date.replace(tzinfo=UTC) - timedelta(
+                hours=int(ahead), minutes=int(ahead[0] + (parts["minutes_ahead"] or "0"))
+            )
+        return date.replace(tzinfo=UTC) - timedelta(hours=_ZONES[parts["zone"]]) if parts["zone"] else date
     except (ValueError, KeyError, OverflowError):
         return None
 
 
 def set_date(record: Record, text: str) -> None:
     text = re.sub(r"(\.\?\?){1,2}$", "", text.strip())  # PGN's unknown month and day
-    record.date = _parse(text)
+    record.date = parse_date(text)
     if text.strip("?") and not record.date:
         record.info["Date"] = text
 
@@ -49,7 +71,9 @@ def date_text(record: Record, day: str = "%Y-%m-%d", time: str = " %H:%M:%S", zo
 
 
 def seconds_of(record: Record) -> float | None:
-    """The Unix time of the game, or of the beginning of its year if no more is known."""
-    year = re.match(r"[12][0-9]{3}(?![0-9])", record.info.get("Date", ""))
-    date = record.date or (datetime(int(year[0]), 1, 1) if year else None)
+    """The Unix time of the game, or of the beginning of its day, month or year if no more is known."""
+    text, date = record.info.get("Date", ""), record.date
+    if not date and (found := re.search(r"(?<![0-9])([12][0-9]{3})(?![0-9])([-./][0-9]{2})?([-./][0-9]{2})?", text)):
+        year, month, day = found.groups("-1")
+        date = parse_date(year + month + day) or datetime(int(year), 1, 1)
     return (date if date.tzinfo else date.replace(tzinfo=UTC)).timestamp() if date else None

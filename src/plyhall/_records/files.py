@@ -11,7 +11,7 @@ from typing import IO, NamedTuple
 from plyhall._errors import PlyhallError
 from plyhall._records.containers import Budget, is_hidden, members, names_file
 from plyhall._records.formats import NameList, NoGames, is_skipped, read_stream
-from plyhall._records.model import Record, RecordError
+from plyhall._records.model import Hints, Record, RecordError
 from plyhall._records.wthor import MAX_NAMES_FILE
 
 STDIN = Path("-")
@@ -34,7 +34,9 @@ def files_in(path: Path) -> Iterator[Path]:
         yield path  # reading it will name the cause
         return
     for child in children:
-        if not is_hidden(child.name) and (child.is_file() or (child.is_dir() and not child.is_symlink())):
+        if not is_hidden(child.name) and (
+            child.is_file() or not child.exists() or (child.is_dir() and not child.is_symlink())
+        ):
             yield from files_in(child)
 
 
@@ -61,26 +63,33 @@ def read_paths(
     paths: Iterable[Path],
     *,
     encoding: str | None = None,
+    rules: str | None = None,
+    every_file: bool = False,
     on_skip: Callable[[str], object] = lambda file: None,
     on_progress: Callable[[int], object] | None = None,
 ) -> Iterator[Entry]:
     """The games in these files and folders, with an error in the place of each that cannot be read.
 
     `on_skip` hears of each file in a folder or archive that holds no games, and `on_progress` of the bytes read so far.
+    With `every_file`, one that might hold games in an unknown form is an error instead.
     """
     done = 0
     for path in paths:
         found = False
         for file in files_in(path):
             previous, number = None, 0
-            for member, record, read in _read_file(file, encoding):
+            for member, record, read in _read_file(file, Hints(encoding, rules)):
                 name = f"{file}/{member}" if member else str(file)
                 previous, number = name, number + 1 if name == previous else 1
                 if on_progress:
                     on_progress(done + read)
                 if isinstance(record, NameList):
                     found = found or file == path
-                elif isinstance(record, RecordError) and (member or file != path) and is_skipped(name, record):
+                elif (
+                    isinstance(record, RecordError)
+                    and (member or file != path)
+                    and is_skipped(name, record, every_file)
+                ):
                     on_skip(name)
                 else:
                     found = True
@@ -90,17 +99,17 @@ def read_paths(
             yield Entry(str(path), 1, NoGames("there is no game in any file here"))
 
 
-def _read_file(file: Path, encoding: str | None) -> Iterator[tuple[str, Record | RecordError, int]]:
+def _read_file(file: Path, hints: Hints) -> Iterator[tuple[str, Record | RecordError, int]]:
     try:
         with nullcontext(sys.stdin.buffer) if file == STDIN else file.open("rb") as stream:
             size = size_of(file)
-            for member, record in read_stream(stream, partial(_beside, file), encoding, size=size):
+            for member, record in read_stream(stream, partial(_beside, file), hints, size=size):
                 yield member, record, stream.tell() if size and stream.seekable() else 0
     except OSError as error:
         yield "", RecordError(error.strerror or str(error)), 0
 
 
-def refuse_to_replace(output: Path, inputs: Sequence[Path]) -> None:
+def refuse_to_replace(output: Path, inputs: Sequence[Path], force: bool) -> None:
     if not output.is_file():
         return
     target = output.stat()
@@ -108,6 +117,8 @@ def refuse_to_replace(output: Path, inputs: Sequence[Path]) -> None:
         with suppress(OSError):
             if os.path.samestat(target, os.fstat(0) if file == STDIN else file.stat()):
                 raise PlyhallError(f"{output} is one of the inputs, and will not be replaced: choose another name")
+    if target.st_size and not force:
+        raise PlyhallError(f"{output} exists already: choose another name, or replace it with --force")
 
 
 @contextmanager

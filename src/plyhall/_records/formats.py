@@ -15,7 +15,7 @@ from plyhall._records.chess_pgn import is_chess_pgn, read_chess_pgn, write_chess
 from plyhall._records.containers import MAX_FILE, Budget, members, too_large
 from plyhall._records.ggf import is_ggf, read_ggf, write_ggf
 from plyhall._records.kropki_sgf import read_kropki, write_kropki
-from plyhall._records.model import Record, RecordError, are_one_match
+from plyhall._records.model import Hints, Record, RecordError, are_one_match
 from plyhall._records.othello_sgf import read_othello, write_othello
 from plyhall._records.sgf import header_of
 from plyhall._records.sgf_grammar import ROOT, read_trees
@@ -60,15 +60,22 @@ class NameList(NoGames):
     """WTHOR's names, which are read with the games that they lie beside."""
 
 
-def is_skipped(name: str, error: RecordError) -> bool:
+_SURELY_NO_GAMES = re.compile(r"(^|[/\\])(readme|licen[cs]e|copying)[^/\\]*$|\.(md|png|jpe?g|gif|svg)$", re.IGNORECASE)
+
+
+def is_skipped(name: str, error: RecordError, only_if_sure: bool = False) -> bool:
     """Whether a file that was not asked for by name may be passed over."""
+    if only_if_sure and not _SURELY_NO_GAMES.search(name):
+        return False
     return isinstance(error, NoGames) and not _EXTENSIONS.search(name)
 
 
-def read_records(data: bytes, *, encoding: str | None = None, limit: int = MAX_FILE) -> Iterator[Record | RecordError]:
+def read_records(
+    data: bytes, *, encoding: str | None = None, rules: str | None = None, limit: int = MAX_FILE
+) -> Iterator[Record | RecordError]:
     """The games in a file, with an error in the place of each that cannot be read. `limit` is on unpacked bytes."""
     found = False
-    for name, record in read_stream(io.BytesIO(data), lambda _: None, encoding, limit, len(data)):
+    for name, record in read_stream(io.BytesIO(data), lambda _: None, Hints(encoding, rules), limit, len(data)):
         if not (name and isinstance(record, RecordError) and is_skipped(name, record)):
             found = True
             yield record
@@ -77,10 +84,11 @@ def read_records(data: bytes, *, encoding: str | None = None, limit: int = MAX_F
 
 
 def read_stream(
-    stream: IO[bytes], beside: wthor.Beside, encoding: str | None, limit: int = MAX_FILE, size: int = 0
+    stream: IO[bytes], beside: wthor.Beside, hints: Hints, limit: int = MAX_FILE, size: int = 0
 ) -> Iterator[tuple[str, Record | RecordError]]:
     """The same for a stream, with each game's file name inside the archive, if it is one."""
-    encoding = encoding and check_encoding(encoding)
+    if hints.encoding:
+        check_encoding(hints.encoding)
     budget = Budget(limit)
     try:
         if size > limit:
@@ -90,7 +98,7 @@ def read_stream(
                 if isinstance(member.stream, RecordError):
                     raise member.stream
                 found = False
-                for record in _read_plain(member.stream, member.beside, encoding):
+                for record in _read_plain(member.stream, member.beside, hints):
                     found = True
                     yield member.name, record
                 if not found:
@@ -103,10 +111,8 @@ def read_stream(
         yield "", error
 
 
-def _read_plain(
-    stream: io.BufferedReader, beside: wthor.Beside, encoding: str | None
-) -> Iterator[Record | RecordError]:
-    head = stream.peek(512)
+def _read_plain(stream: io.BufferedReader, beside: wthor.Beside, hints: Hints) -> Iterator[Record | RecordError]:
+    head, encoding = stream.peek(512), hints.encoding
     if wthor.is_name_list(head):
         raise NameList("this is a list of WTHOR's names: its games are in the .wtb files")
     if wthor.is_wthor(head):
@@ -117,12 +123,12 @@ def _read_plain(
         if len(data := stream.read(MAX_GAME + 1)) > MAX_GAME:
             raise too_long()
         return _read_trees(
-            Source(io.BytesIO(unquote_to_bytes(data[prefix.end() :].replace(b"+", b" "))), b"", encoding)
+            Source(io.BytesIO(unquote_to_bytes(data[prefix.end() :].replace(b"+", b" "))), b"", encoding), hints.rules
         )
-    return _read_text(Source(stream, head, encoding))
+    return _read_text(Source(stream, head, encoding), hints.rules)
 
 
-def _read_text(source: Source) -> Iterator[Record | RecordError]:
+def _read_text(source: Source, rules: str | None) -> Iterator[Record | RecordError]:
     text = source.head
     first = _TREE_OR_TAG.search(text)
     if first and not first[1]:
@@ -132,7 +138,7 @@ def _read_text(source: Source) -> Iterator[Record | RecordError]:
     if not first and ggs_log.SIGN.search(text):
         return ggs_log.read_log(source)
     if first or ROOT.search(text):
-        return _read_trees(source)
+        return _read_trees(source, rules)
     if "\0" in text[:100]:
         raise NoGames("this is no known binary format; if it is UTF-16 with no byte order mark, use --encoding")
     if transcripts.has_transcripts(text):
@@ -140,7 +146,7 @@ def _read_text(source: Source) -> Iterator[Record | RecordError]:
     if is_chess_pgn(text):
         return _read_untagged_chess(source)
     if source.look_further():
-        return _read_text(source)
+        return _read_text(source, rules)
     raise NoGames("there is no game here in GGF, SGF, PGN, WTHOR, OBF, a transcript or the notation")
 
 
@@ -151,16 +157,18 @@ def _is_title_only(text: str) -> bool:
     )
 
 
-def _read_trees(source: Source) -> Iterator[Record | RecordError]:
+def _read_trees(source: Source, rules: str | None) -> Iterator[Record | RecordError]:
     for piece in source.pieces(ROOT):
         if "(" in piece:
             declared = None if piece.isascii() else re.search(r"(?<![A-Za-z])(?i:CA)\s*\[([^\]\\]{1,40})\]", piece)
             yield from source.read(
-                piece, read_ggf if is_ggf(piece) else _read_sgf, declared[1].strip() if declared else ""
+                piece,
+                read_ggf if is_ggf(piece) else partial(_read_sgf, rules=rules),
+                declared[1].strip() if declared else "",
             )
 
 
-def _read_sgf(text: str) -> Iterator[Record | RecordError]:
+def _read_sgf(text: str, rules: str | None) -> Iterator[Record | RecordError]:
     for tree in read_trees(text):
         try:
             if isinstance(tree, RecordError):
@@ -168,7 +176,7 @@ def _read_sgf(text: str) -> Iterator[Record | RecordError]:
             number = header_of(tree).get("GM", "40")
             if number not in ("2", "40"):
                 raise RecordError(f"the game is GM[{quoted(number)[1:-1]}]: Kropki is GM[40], and Othello GM[2]")
-            yield read_othello(tree) if number == "2" else read_kropki(tree)
+            yield read_othello(tree, rules) if number == "2" else read_kropki(tree, rules)
         except PlyhallError as error:
             yield RecordError(str(error))
 

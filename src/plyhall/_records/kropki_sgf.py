@@ -24,7 +24,8 @@ from plyhall._games.kropki.text import point_letters, read_points
 from plyhall._notation import Move, Part, Step
 from plyhall._numbers import parse_number, plain
 from plyhall._records import sgf
-from plyhall._records.model import Record, RecordedMove, RecordError
+from plyhall._records.checking import check_record
+from plyhall._records.model import Record, RecordedMove, RecordError, all_moves
 from plyhall._records.sgf_grammar import Node, Tree
 from plyhall._records.sgf_writer import Writer
 
@@ -38,18 +39,64 @@ _DRAFT_TAGS = {
 _KATAGO = re.compile(r"(?:dots|dotscaptureemptybase[01]|sui[01]|startposisrandom[01])+")
 _DOTS_GAME = re.compile(r"(?:(?:border|basemode|suicide|startisrandom)(?:=\w+)?(?:,|$))+")
 _ENDINGS = {"resign": "resigned", "time": "timeout", "draw": "agreed", "interrupt": "aborted", "unknown": ""}
+_PROGRAMS = {"szkrab": "szkrab", "kropki.dl.pl": "kropki.dl.pl"} | dict.fromkeys(
+    (
+        "playdots",
+        "спортивные точки",
+        "notago",
+        "katago",
+        "dotsgame",
+        "pointsop",
+        "pointsxt",
+        "vpoints",
+        "vkotakte",
+        "vkontakte",
+    ),
+    "russian",
+)
+"""The rules of programs and sites that have only one set. zagram has several."""
 _ENCLOSE = "Enclose-"
 _ten_tags = lru_cache(maxsize=64)(parse_rules)
 
 
-def read_kropki(tree: Tree) -> Record:
+def read_kropki(tree: Tree, given_rules: str | None) -> Record:
     header, notes = sgf.header_of(tree), list[str]()
     komi = plain(parse_number(header.get("KM", "").replace(",", ".") or "0", "KM"))
-    game = parse_game(f"kropki:{_read_size(header, notes)}:{_read_rules(tree.nodes[0], notes)}:komi={komi}")
-    assert isinstance(game, Kropki)
-    record = sgf.read_game(tree, _Dialect(game))
+    size = _read_size(header, notes)
+
+    def read(rules: Rules | str) -> Record:
+        game = parse_game(f"kropki:{size}:{rules}:komi={komi}")
+        assert isinstance(game, Kropki)
+        return sgf.read_game(tree, _Dialect(game))
+
+    if rules := _read_rules(tree.nodes[0], notes):
+        record = read(rules)
+    else:
+        origin = " ".join(header.get(name, "") for name in ("AP", "PC", "SO")).lower()
+        known = given_rules or next((preset for program, preset in _PROGRAMS.items() if program in origin), None)
+        record = read(known) if known else _likeliest({name: read(name) for name in ("zagram", "russian")})
+        record._rules_are_read_in = True
+        notes.append(f"RU is missing, and taken to be {record.game.name.split(':')[2]}")
     record.departures[:0] = notes
     return record
+
+
+def _likeliest(readings: dict[str, Record]) -> Record:
+    """Of a game's readings with chains drawn by hand and made by the rules, the one that its moves allow."""
+    verdicts = {name: check_record(record) for name, record in readings.items()}
+    best = min((each.status for each in verdicts.values()), key=("ok", "mismatch", "illegal").index)
+    fitting = [name for name, verdict in verdicts.items() if verdict.status == best]
+    if best == "illegal":
+        return readings[max(fitting, key=lambda name: verdicts[name].moves)]
+    # Whatever writes one chain writes them all.
+    has_chains = any(len(each.move.parts) > 1 for each in all_moves(readings["zagram"].moves))
+    if not has_chains and len({(verdicts[name].position.scores, verdicts[name].computed) for name in fitting}) > 1:
+        captures = ("{}:{} under {}".format(*verdicts[name].position.scores, name) for name in fitting)
+        raise RecordError(
+            f"there is no RU, and the result depends on it (the captures are {' and '.join(captures)}): "
+            "give --rules, or add such as RU[russian] to the file"
+        )
+    return readings[fitting[0]]
 
 
 def _read_size(header: dict[str, str], notes: list[str]) -> str:
@@ -66,27 +113,27 @@ def _read_size(header: dict[str, str], notes: list[str]) -> str:
     raise RecordError(f"SZ is {quoted(text)}, not a size such as 20 or 39:32" if text else "there is no size in SZ")
 
 
-def _read_rules(root: Node, notes: list[str]) -> Rules:
+def _read_rules(root: Node, notes: list[str]) -> Rules | None:
     values = [value.strip() for name, value in root if name == "RU" and value.strip()]
     application = " ".join(value for name, value in root if name == "AP").lower()
     if len(values) > 1:
         notes.append("RU is given more than once")
     text = max(values, key=lambda value: value.count("="), default="")
+    if not text:
+        return None
     rules = _legacy_rules(text, application)
     if rules is None:
         return _ten_tags(text)
     extra_turn = dict(root).get("RUAT", "").strip()
     if extra_turn:
         rules = rules._replace(add_turn=extra_turn != "0")
-    notes.append((f"the legacy RU[{text[:60]}] is read as" if text else "RU is missing, and taken to be") + f" {rules}")
+    notes.append(f"the legacy RU[{text[:60]}] is read as {rules}")
     return rules
 
 
 @lru_cache(maxsize=64)
 def _legacy_rules(written: str, application: str) -> Rules | None:
     text = written.lower()
-    if not text:
-        return PRESETS["szkrab" if "szkrab" in application else "zagram"]
     if text in PRESETS:
         return PRESETS[text]
     if text == "2" and "kropki" in application:

@@ -32,6 +32,13 @@ def check_depth(depth: int) -> None:
         raise PastLimit(f"variations can lie at most {MAX_DEPTH} deep inside one another")
 
 
+class Hints(NamedTuple):
+    """What the user says of files that do not say it themselves."""
+
+    encoding: str | None = None
+    rules: str | None = None
+
+
 class RecordedMove(NamedTuple):
     seat: int
     move: Move
@@ -66,6 +73,10 @@ class Record:
     """Where the file leaves its format's standard, in ways that do not put the game in doubt."""
     warnings: list[str] = field(default_factory=list, compare=False)
     """What the reader had to leave out, or may have misread."""
+    _omission: str = field(default="", compare=False, repr=False)
+    """Moves of the file that are not here, so that to write this record would lose them."""
+    _rules_are_read_in: bool = field(default=False, compare=False, repr=False)
+    """The file does not name the rules in full, so another release may have read others."""
     _replayed: tuple[Position, list[RecordedMove], Position] | None = field(default=None, compare=False, repr=False)
     """(start, moves, end), left by a reader that had to play the moves, so that the checker need not."""
 
@@ -80,6 +91,10 @@ class Record:
     def warn(self, why: str) -> None:
         if why not in self.warnings and len(self.warnings) < _MAX_NOTES:
             self.warnings.append(why)
+
+    def omit(self, what: str) -> None:
+        self.warn(what)
+        self._omission = self._omission or what
 
     def positions(self) -> Iterator[Position]:
         """The start, and the position after each move of the main line. Raises IllegalMove on reaching one."""

@@ -10,7 +10,7 @@ from urllib.parse import quote, unquote
 
 from plyhall._errors import quoted
 from plyhall._games import Game, Outcome, Position, definition_from_word, definition_to_word, parse_game
-from plyhall._notation import Move, NotationError, Part, parse_move, parse_rounds
+from plyhall._notation import Move, NotationError, Part, Round, parse_move, parse_rounds
 from plyhall._numbers import parse_number, plain
 from plyhall._records.dates import date_text, set_date
 from plyhall._records.model import MAX_STUDIES, Line, Record, RecordedMove, RecordError, check_depth
@@ -115,7 +115,10 @@ def _write_rounds(game: Game, seat: int, line: Sequence[RecordedMove]) -> list[s
 
 
 def _wrapped(messages: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(f"Said-{message}" if _OURS.match(message) else message for message in messages)
+    return tuple(
+        f"Said-{message}" if _OURS.match(message) or Move((), (message,)).is_refused else message
+        for message in messages
+    )
 
 
 class _Moves(NamedTuple):
@@ -146,7 +149,7 @@ def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
     (fields, moves), *others = _sections(text, first_line)
     record = _read_header(fields)
     game = record.game
-    record.moves = _read_rounds(game, record.start.to_move, moves)
+    record.moves = _read_rounds(game, record.start.to_move, moves, record)
     if times := dict(fields).get("times", "").split():
         if len(times) == len(record.moves):
             record.moves = [each._replace(spent=_spent(time)) for each, time in zip(record.moves, times, strict=True)]
@@ -158,7 +161,7 @@ def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
         key, heading = fields[0]
         if key == "study" and len(record.studies) < MAX_STUDIES:
             start = game.position(heading.rpartition(" ")[2])
-            lines.append(_read_rounds(game, start.to_move, moves))
+            lines.append(_read_rounds(game, start.to_move, moves, record))
             depths.append(1)
             record.studies += (Record(start, lines[-1], ("", ""), comment=unquote(dict(fields).get("comment", ""))),)
             continue
@@ -171,7 +174,7 @@ def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
         check_depth(depths[parent] + 1)
         places.setdefault((parent, at), []).append(len(lines))
         depths.append(depths[parent] + 1)
-        lines.append(_read_rounds(game, lines[parent][at].seat, moves))
+        lines.append(_read_rounds(game, lines[parent][at].seat, moves, record))
     # A variation comes after its parent, so working backwards finds each one complete.
     for (parent, at), numbers in sorted(places.items(), reverse=True):
         variations: tuple[Line, ...] = tuple(tuple(lines[number]) for number in numbers)
@@ -237,17 +240,37 @@ def _read_result(game: Game, text: str) -> Outcome:
     return Outcome(winner, margin, unquote(fields.get("reason", "played")))
 
 
-def _read_rounds(game: Game, seat: int, written: _Moves) -> list[RecordedMove]:
-    moves, extra_turns = [], _extra_turns(game)
-    try:
-        rounds = parse_rounds(written.text)
-    except NotationError as error:
-        raise NotationError(written.first_line + error.line - 1, *error.args[1:]) from None
-    for turn in (turn for each in rounds for turn in each.turns):
-        for move in _plies(turn) if extra_turns else [turn]:
-            moves.append(_read_notes(game, seat, move) if move.messages else RecordedMove(seat, move))
-            seat = moves[-1].seat
-        seat = (seat + 1) % len(game.seats)
+def _rounds(written: _Moves) -> Iterator[tuple[int, Round]]:
+    """Each with its line's number. Only one that `#` ends is `ended`."""
+    for number, line in enumerate(written.text.split("\n"), written.first_line):
+        try:
+            yield from ((number, each) for each in parse_rounds(line))
+        except NotationError as error:
+            raise NotationError(number, *error.args[1:]) from None
+
+
+def _read_rounds(game: Game, seat: int, written: _Moves, record: Record) -> list[RecordedMove]:
+    moves: list[RecordedMove] = []
+    rounds, extra_turns, seats = list(_rounds(written)), _extra_turns(game), len(game.seats)
+    # Without rules, nothing else would show that a move has gone to the wrong player.
+    lines_are_rounds = not game.has_rules and any(len(each.turns) > 1 for _, each in rounds)
+    made, refused = 0, list[str]()
+    for place, (number, each) in enumerate(rounds, 1):
+        for turn in each.turns:
+            if turn.messages and turn.is_refused:
+                refused.append(f"Refused: {turn}")
+                continue
+            for move in _plies(turn) if extra_turns else [turn]:
+                read = _read_notes(game, seat, move) if move.messages else RecordedMove(seat, move)
+                if refused:
+                    read, refused = read._replace(comment="\n".join([*refused, read.comment]).strip()), []
+                moves.append(read)
+                seat = read.seat
+            seat, made = (seat + 1) % seats, made + 1
+        if seat and made % seats and place < len(rounds) and not refused and (each.ended or lines_are_rounds):
+            raise RecordError(f"line {number}: a round ends before {game.seats[seat]} has moved: write () for a pass")
+    if refused:
+        record.comment = "\n".join([record.comment, *refused]).strip()
     return moves
 
 

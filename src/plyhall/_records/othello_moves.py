@@ -15,6 +15,8 @@ PASS_WORDS = ("pa", "pass", "ps", "--", "@@")
 EITHER = -1
 """The seat of a move whose file does not say whose it is."""
 
+# Go editors write their own rules into any SGF.
+_USUAL_RULES = ("", "standard", "normal", "classic", "xot", "fromposition", "8x8", "japanese", "chinese")
 _PASSED = -1
 _PASSES = (RecordedMove(0, PASS), RecordedMove(1, PASS))
 
@@ -23,6 +25,16 @@ def othello(type_name: str = "8") -> Othello:
     game = parse_game(f"othello:{type_name.lower().removeprefix('othello:')}")
     assert isinstance(game, Othello)
     return game
+
+
+def othello_by_rules(name: str, board: str) -> Othello | None:
+    """The game that a file's word for its rules names, if that is known."""
+    word = re.sub(r"[\W_]|othello|reversi|flipello", "", name.lower())
+    if word in _USUAL_RULES:
+        return othello(board)
+    if word in ("anti", "reverse", "reversed", "misere", "misère", "losing"):
+        return othello(f"{board}a")
+    return othello(word) if re.fullmatch(r"s?[0-9]{1,2}[krabw0-9]*", word) else None
 
 
 @cache

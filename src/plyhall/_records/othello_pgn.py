@@ -14,6 +14,7 @@ from plyhall._records.othello_moves import (
     EITHER,
     cell_of,
     othello,
+    othello_by_rules,
     read_cells,
     read_move,
     record_of,
@@ -68,11 +69,13 @@ def read_pgn(text: str) -> Iterator[Record]:
     while tag := TAG.match(text, at):
         written[_USUAL.get(tag[1].lower(), tag[1])], at = re.sub(r'\\(["\\])', r"\1", tag[2]).strip(), tag.end()
     tags = {name.lower(): value for name, value in written.items()}
-    anti = tags.get("variant", "").lower() in ("anti", "anti-reversi", "antireversi", "reverse")
-    game = othello(tags.get("gametype") or ("8a" if anti else "8"))
+    game = othello(tags["gametype"]) if tags.get("gametype") else othello_by_rules(tags.get("variant", ""), "8")
+    if game is None:
+        raise RecordError(f"Variant is {quoted(tags['variant'])}, which is no known kind of Othello")
     if game.random_discs and not tags.get("fen"):
         raise RecordError("a random type needs its starting position in FEN")
     record, closing = _read_moves(_read_fen(game, tags["fen"]) if tags.get("fen") else game.start(), text[at:])
+    record._rules_are_read_in = "gametype" not in tags
     record.players = (_known(tags.get("black", "")), _known(tags.get("white", "")))
     ratings = tuple(_known(tags.get(f"{side}elo", "")) for side in ("black", "white"))
     record.ratings = ratings if any(ratings) else ()
@@ -90,9 +93,16 @@ def read_pgn(text: str) -> Iterator[Record]:
     except ClockError:
         record.clocks = ()
     claimed = _known(tags.get("result", "").strip("*").replace(" ", ""))
-    if claimed and closing not in ("", "*", claimed):
-        record.warn(f"the Result tag says {quoted(claimed)}, but the moves end in {closing}")
     record.result = _read_result(record, claimed or closing, tags)
+    if claimed and closing not in ("", "*", claimed):
+        # Some sites give the discs in one place, and only the winner in the other.
+        other, is_short = _read_result(record, closing, tags), bool(_WINNERS.keys() & {claimed, closing})
+        if (
+            record.result
+            and other
+            and (other.winner != record.result.winner or not (is_short or other == record.result))
+        ):
+            raise RecordError(f"the Result tag says {quoted(claimed)}, but the moves end in {closing}")
     yield record
 
 

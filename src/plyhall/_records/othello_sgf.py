@@ -12,20 +12,33 @@ from plyhall._notation import PASS, Move
 from plyhall._numbers import parse_number, plain
 from plyhall._records import sgf
 from plyhall._records.model import Record, RecordedMove, RecordError
-from plyhall._records.othello_moves import PASS_WORDS, cell_of, othello, read_move, seated, start_of, without_passes
+from plyhall._records.othello_moves import (
+    PASS_WORDS,
+    cell_of,
+    othello,
+    othello_by_rules,
+    read_move,
+    seated,
+    start_of,
+    without_passes,
+)
 from plyhall._records.sgf_grammar import Node, Tree
 from plyhall._records.sgf_writer import Writer
 
 
-def read_othello(tree: Tree) -> Record:
+def read_othello(tree: Tree, given_rules: str | None) -> Record:
     header = sgf.header_of(tree)
     size, rules = header.get("SZ", "8"), header.get("RU", "")
-    game = othello(rules if rules.lower().startswith("othello:") else size)
+    game = othello_by_rules(rules, size) if rules else None
+    if given_rules:
+        game = game or othello_by_rules(given_rules, size)
+    if rules and not game:
+        raise RecordError(f"RU is {quoted(rules)}, which are no known rules: give --rules standard, anti or a type")
+    game = game or othello(size)
     record = sgf.read_game(tree, _Dialect(game))
+    record._rules_are_read_in = not rules.lower().startswith("othello:")
     komi = parse_number(header.get("KM") or "0", "KM")
     record.komi = komi if komi or (game.bidding and "KM" in header) else None
-    if rules and not rules.lower().startswith("othello:"):
-        record.warn(f"RU[{rules[:60]}] is not a game type such as othello:8a, so the usual rules are taken")
     if "cassio" in header.get("AP", "").lower():
         _mend_winner(record)
     return record

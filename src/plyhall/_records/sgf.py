@@ -155,6 +155,8 @@ class _Reader:
             study.studies = ()
             for warning in study.warnings:
                 record.warn(warning)
+            if study._omission:
+                record.omit(study._omission)
         if variations:
             record.moves[0] = record.moves[0]._replace(variations=tuple(variations))
         record.comment, record.studies = _comment(notes), tuple(studies)
@@ -226,7 +228,7 @@ class _Reader:
         except PastLimit:
             raise
         except PlyhallError as error:
-            record.warn(f"a variation is left out: {error}")
+            record.omit(f"a variation is left out: {error}")
             return []
         if not line:
             notes_at_fork += notes

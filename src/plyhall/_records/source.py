@@ -4,7 +4,10 @@ import codecs
 import io
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import IO
+
+import webencodings
 
 from plyhall._decoding import decode
 from plyhall._errors import PlyhallError, quoted
@@ -17,8 +20,6 @@ _CHUNK = 1 << 16
 _LONGEST_HEAD = 1_000_000
 _MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
 _UNDECODED = re.compile("[\ud800-\udfff]")
-_MIXED_WORD = re.compile("[A-Za-z][А-я][A-Za-z]|[A-Za-z]{3}[А-я]|[А-я][a-z]{3}")
-_ASCII = bytes(range(32, 127)) + b"\\x41"
 
 
 def too_long() -> RecordError:
@@ -96,32 +97,26 @@ class Source:
     ) -> Iterator[Record | RecordError]:
         """What `reader` finds in a piece, once that is decoded."""
         try:
-            text, doubt = (text, "") if text.isascii() else self._decoded(text, declared)
-            for record in reader(text):
-                if doubt and isinstance(record, Record):
-                    record.warnings.append(f"{doubt}; if the text looks wrong, name its encoding with --encoding")
-                yield record
+            yield from reader(text if text.isascii() else self._decoded(text, declared))
         except PlyhallError as error:
             yield RecordError(str(error))
 
-    def _decoded(self, text: str, declared: str) -> tuple[str, str]:
+    def _decoded(self, text: str, declared: str) -> str:
         is_sound = not _UNDECODED.search(text)
         if self._encoding and not is_sound:
             raise RecordError(f"the game is not text in {self._encoding.removesuffix('-sig')}")
         if self._encoding or (is_sound and not declared):
-            return text, ""
+            return text
         data = text.encode("utf-8", "surrogateescape")
         if not declared:
-            text = decode(data)
-            return text, "the text is not UTF-8, and was read as cp1251" if _MIXED_WORD.search(text) else ""
-        name = "cp1251" if declared.upper() == "ANSI" else declared
-        try:
-            if _ASCII.decode(name) != _ASCII.decode():
-                raise LookupError
-            decoded = data.decode(name)
-        except (LookupError, ValueError):
-            raise RecordError(
-                f"CA declares {quoted(declared)}, which the text is not in: name its encoding with --encoding"
-            ) from None
-        stale = is_sound and decoded != text
-        return decoded, f"the text was read as {declared}, as CA declares, but looks like UTF-8" if stale else ""
+            return decode(data)
+        # VPoints writes ANSI on Russian Windows.
+        label = webencodings.lookup("windows-1251" if declared.upper() == "ANSI" else declared)
+        with suppress(UnicodeError):
+            decoded: str | None = label and label.codec_info.decode(data)[0]
+            # A file that was saved again as UTF-8 still declares what it was.
+            if decoded and "(" in decoded and (decoded == text or not is_sound):
+                return decoded
+        raise RecordError(
+            f"CA declares {quoted(declared)}, which the text is not in: name its encoding with --encoding"
+        )

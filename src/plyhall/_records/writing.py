@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from typing import NamedTuple
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._notation import Move
-from plyhall._records.checking import check_record
+from plyhall._records.checking import TOLERANCE, check_record
 from plyhall._records.dates import date_text
 from plyhall._records.formats import FORMATS, read_records
 from plyhall._records.model import Record, RecordedMove, RecordError, all_moves
+
+_WITH_VARIATIONS = ("sgf", "pgn", "notation")
 
 
 class Written(NamedTuple):
@@ -18,7 +21,9 @@ class Written(NamedTuple):
 
 
 def write_match(boards: Sequence[Record], format: str) -> Written:
-    """Raises RecordError where the format cannot hold the moves themselves."""
+    """Raises RecordError where the rules, the moves or the result would not survive."""
+    if omission := next((board._omission for board in boards if board._omission), None):
+        raise RecordError(f"it cannot be read whole: {omission}")
     if format not in FORMATS:
         raise PlyhallError(f"unknown format {quoted(format)}: use {', '.join(FORMATS)}")
     if format == "ggf":
@@ -34,7 +39,14 @@ def write_match(boards: Sequence[Record], format: str) -> Written:
             raise RecordError(f"{format} cannot hold this game: {copy}")
         if not _same_play(board, copy):
             raise RecordError(f"{format} cannot hold this game's moves as they stand")
-        lost |= dict.fromkeys(_losses(board, copy))
+        if board.game._rules != copy.game._rules or abs(Decimal(board.komi or 0) - (copy.komi or 0)) > TOLERANCE:
+            raise RecordError(f"{format} cannot hold this game's rules")
+        if not _same_result(board, copy):
+            raise RecordError(f"{format} cannot hold this game's result")
+        losses = dict.fromkeys(_losses(board, copy))
+        if "the variations" in losses and format in _WITH_VARIATIONS and _moves_aside(board) != _moves_aside(copy):
+            raise RecordError(f"{format} cannot hold this game's variations as they stand")
+        lost |= losses
     text = texts[0] if len(texts) == 1 else FORMATS[format](boards)
     return Written(text + "\n" * (format == "notation"), list(lost))
 
@@ -62,6 +74,21 @@ def _same_play(record: Record, copy: Record) -> bool:
     return len(record.moves) == len(copy.moves) and str(check_record(record).position) == str(
         check_record(copy).position
     )
+
+
+def _same_result(record: Record, copy: Record) -> bool:
+    """A format that has no result still gives the one that the moves do."""
+    had = record.result
+    if had is None or had.reason == "aborted":
+        return True
+    kept = copy.result or check_record(copy).computed
+    if kept is None or kept.winner != had.winner:
+        return False
+    return not had.margin or (kept.margin is not None and abs(kept.margin - had.margin) <= TOLERANCE)
+
+
+def _moves_aside(record: Record) -> int:
+    return len(_plies(list(_everywhere(record)))) - len(_plies(record.moves))
 
 
 def _drawn(record: Record) -> object:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import IO
 
 from plyhall._games import Outcome
+from plyhall._records.copies import NUMBERS
 from plyhall._records.model import Record, RecordError
 from plyhall._records.othello_moves import record_of, regular_start
 
@@ -54,7 +55,9 @@ def read_wthor(stream: IO[bytes], beside: Beside, encoding: str | None) -> Itera
         if year:
             record.info["Date"] = str(year)
         record.info["PerfectPlay"] = f"{perfect}-{64 - perfect} from {depth or 22} empties"
-        if not warned and (max(black, white) >= len(players) or event >= len(events)):
+        if max(black, white) >= len(players) or event >= len(events):
+            record.info[NUMBERS] = f"{event} {black} {white}"
+        if NUMBERS in record.info and not warned:
             warned = True
             record.warn("names are missing: put an up-to-date WTHOR.JOU and WTHOR.TRN beside this file")
         yield record

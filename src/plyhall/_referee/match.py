@@ -93,6 +93,10 @@ class Match:
                 due.append((board, board.mover))
         return due
 
+    def movers(self) -> set[int]:
+        """The players who have moved or bid, even if that was undone."""
+        return {entry.player for entry in map(parse_entry, self.log) if entry.verb in ("move", "bid")}
+
     def _turns(self, now: int) -> list[Event]:
         return [board.turn(player, now, self.bidding) for board, player in self.due()]
 
@@ -134,6 +138,8 @@ class Match:
             return self._repeat(player, board, ply, move)
         if spent is None:
             spent = board.timers[player].spent(now)
+        if move.messages and move.parts and move.is_refused:
+            raise IllegalMove("Move", "a move that is marked as illegal is not made")
         after = board.position.play(move)
         move = board.position._canonical(move)
         if self.bidding:
@@ -246,13 +252,16 @@ class Match:
 
     def _advance(self, board: Board, ply: Ply, after: Position) -> bool:
         """Put a move on the board and the clock. False if it came too late, though it still stands."""
+        before = board.position
         board.put(ply, after)
         in_time = board.charge(ply.player, ply.spent)
         if in_time and (outcome := after.outcome):
             overran = None if board.overran_first is None else board.seating.index(board.overran_first)
             board.outcome = scoring.played_out(self.game, outcome, self.komi, overran)
+            if overran is not None and self._cannot_win_on_time(after, 1 - overran):
+                board.outcome = scoring.drawn(self.game, "timeout")
         elif not in_time and len(self._playing()) == 2:
-            board.outcome = self._loss(board, ply.player, "timeout")
+            board.outcome = self._loss(board, ply.player, "timeout", before)
         return in_time
 
     def _moved(self, board: Board, ply: Ply, after: Position, now: int) -> list[Event]:
@@ -327,13 +336,18 @@ class Match:
     def _playing(self) -> list[int]:
         return [player for player in self.boards[0].seating if player not in self.left]
 
-    def _loss(self, board: Board, player: int, reason: str) -> Outcome:
-        (winner,) = (each for each in self._playing() if each != player)
-        return scoring.forfeited(self.game, board.seating.index(winner), self.komi, reason)
+    def _cannot_win_on_time(self, position: Position, seat: int) -> bool:
+        return not (position._can_win(seat) or self.setup.flag_always_loses)
+
+    def _loss(self, board: Board, player: int, reason: str, position: Position) -> Outcome:
+        (winner,) = (board.seating.index(each) for each in self._playing() if each != player)
+        if reason == "timeout" and self._cannot_win_on_time(position, winner):
+            return scoring.drawn(self.game, reason)
+        return scoring.forfeited(self.game, winner, self.komi, reason)
 
     def _lose(self, player: int, boards: list[Board], reason: str, now: int) -> list[Event]:
         if len(self._playing()) == 2:
-            return self._end({board: self._loss(board, player, reason) for board in boards}, now)
+            return self._end({board: self._loss(board, player, reason, board.position) for board in boards}, now)
         self.left[player] = reason
         self._proposals.standing.clear()
         return [ev.Left(0, player, reason), *(self._go_on(now) if self.boards[0].mover == player else ())]

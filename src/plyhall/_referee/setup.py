@@ -26,6 +26,7 @@ class Setup:
     clocks: tuple[Clock, ...]  # by player
     seating: tuple[int, ...]  # the player in each seat of board 0, until bids decide
     wins_tie: int = 0  # the player who counts as the higher bidder on equal bids
+    flag_always_loses: bool = False  # even to a bare king: only in stored matches that were so ruled
 
     def __post_init__(self) -> None:
         # Only the start's text is stored, so nothing else about it may bear on a ruling.
@@ -63,4 +64,11 @@ class Setup:
     def from_json(cls, data: dict[str, Any]) -> Setup:
         start = parse_game(data["game"], data.get("definition", "")).position(data["start"])
         clocks = tuple(map(parse_clock, data["clocks"]))
-        return cls(start, tuple(data["players"]), clocks, tuple(data["seating"]), data["wins_tie"])
+        return cls(
+            start,
+            tuple(data["players"]),
+            clocks,
+            tuple(data["seating"]),
+            data["wins_tie"],
+            data.get("flag_always_loses", False),
+        )

@@ -1,7 +1,7 @@
 """Elo from game pairs. The two games of an opening are correlated, so the pair is the sample."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -23,8 +23,8 @@ class Estimate(NamedTuple):
     los: float | None = None  # the likelihood of superiority
 
     def elo_in_words(self) -> str:
-        if self.score is None:
-            return "unknown (no pair is complete)"
+        if self.score is None or (self.elo is None and 0 < self.score < 1):
+            return "unknown (no pair counts yet)"
         if self.elo is None:
             return f"unbounded (every pair was {'won' if self.score else 'lost'})"
         if self.elo_error is None:
@@ -64,3 +64,50 @@ def estimate(counts: Sequence[int]) -> Estimate:
         _Z * SCALE / math.sqrt(2 * pairs),
         NormalDist().cdf((mean - 0.5) / spread),
     )
+
+
+def _inverse(matrix: list[list[float]]) -> list[list[float]]:
+    """Of a positive definite matrix, which needs no pivoting."""
+    size = len(matrix)
+    rows = [[*row, *(float(i == j) for j in range(size))] for i, row in enumerate(matrix)]
+    for i in range(size):
+        pivot = [each / rows[i][i] for each in rows[i]]
+        rows = [
+            pivot if k == i else [a - row[i] * b for a, b in zip(row, pivot, strict=True)] for k, row in enumerate(rows)
+        ]
+    return [row[size:] for row in rows]
+
+
+def fit_jointly(meetings: Mapping[tuple[int, int], Sequence[int]]) -> dict[int, tuple[float, float]]:
+    """Each engine's Elo against the mean of all, and its error: the Bradley-Terry model, by Newton's method.
+
+    An engine that no chain of meetings links to the first is left out.
+    """
+    # Half a pair of even score is added to each meeting, so that a clean sweep has a finite value.
+    samples = {pair: [c[0] + 0.25, *c[1:4], c[4] + 0.25] for pair, c in meetings.items() if any(c)}
+    linked = set(min(samples, default=()))
+    while more := {n for pair in samples if linked.intersection(pair) for n in pair} - linked:
+        linked |= more
+    place = {engine: number for number, engine in enumerate(sorted(linked))}
+    links = [(place[a], place[b], sum(c), *moments(c)) for (a, b), c in samples.items() if a in linked]
+    strengths = [0.0] * len(place)
+    for _ in range(100):
+        # Starting from ones keeps the strengths' sum at 0.
+        slope, curvature = [0.0] * len(place), [[1.0] * len(place) for _ in place]
+        for a, b, pairs, mean, _ in links:
+            expected = 1 / (1 + math.exp(strengths[b] - strengths[a]))
+            for i, j, sign in ((a, b, 1), (b, a, -1)):
+                slope[i] += sign * pairs * (mean - expected)
+                curvature[i][i] += pairs * expected * (1 - expected)
+                curvature[i][j] -= pairs * expected * (1 - expected)
+        inverse = _inverse(curvature)
+        steps = [sum(x * y for x, y in zip(row, slope, strict=True)) for row in inverse]
+        longest = max(map(abs, steps), default=0)
+        strengths = [each + step / max(1, longest) for each, step in zip(strengths, steps, strict=True)]
+        if longest < 1e-9:
+            break
+
+    def error(row: list[float]) -> float:
+        return _Z * math.sqrt(sum(pairs * variance * (row[a] - row[b]) ** 2 for a, b, pairs, _, variance in links))
+
+    return {engine: (SCALE / 2 * strengths[i], SCALE / 2 * error(inverse[i])) for engine, i in place.items()}

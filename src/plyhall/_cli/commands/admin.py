@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
@@ -6,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from plyhall._cli.store_options import Data, Db
+from plyhall._cli.options import Data, Db
 from plyhall._errors import PlyhallError
 
 command = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
@@ -37,9 +36,8 @@ class _Office:
 
     def ask(self, action: str, arguments: Sequence[Any] = ()) -> list[str]:
         from plyhall._hall.office import request
-        from plyhall._hall.store import default_folder
 
-        return request(self._data or default_folder(), self._db, action, arguments)
+        return request(self._data, self._db, action, arguments)
 
 
 @command.callback()
@@ -80,17 +78,27 @@ def add(
 def add_class(
     context: typer.Context,
     file: Annotated[typer.FileBinaryRead, typer.Argument(help="A name a line, or a CSV file with headings.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="PASSWORDS", help="A new file for the passwords.")
+    ] = None,
+    name: Annotated[
+        str | None, typer.Option(help="The class, which more pupils can join later.  [default: the file's name]")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only print the names that would be made.")] = False,
-    encoding: Annotated[str | None, typer.Option(help="Such as cp1250.  [default: UTF-8, UTF-16 or cp1251]")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1250.  [default: detected]")] = None,
     data: Data = None,
     db: Db = None,
 ) -> None:
-    """Create the accounts of a list, all or none, and print their names and passwords as CSV."""
+    """Create the accounts of a list, all or none, and write their names and passwords as CSV."""
     import csv
+    import os
+    import secrets
 
     from plyhall._decoding import check_encoding, decode
     from plyhall._hall.class_list import read_class_list
+    from plyhall._hall.office import Unanswered
     from plyhall._hall.passwords import hashed, new_password
+    from plyhall._hall.store.database import owner_only
 
     content = file.read(_MAX_LIST_BYTES + 1)
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
@@ -103,9 +111,27 @@ def add_class(
     if dry_run:
         print(*(pupil.name for pupil in pupils), sep="\n")
         return
+    if output is None:
+        raise PlyhallError("give -o and a new file for the passwords")
     rows = [(pupil.name, pupil.password or new_password()) for pupil in pupils]
-    _Office(context, data, db).ask("add", [[name, hashed(password)] for name, password in rows])
-    csv.writer(sys.stdout, lineterminator="\n").writerows([("login", "password"), *rows])
+    class_name = name or (Path(file.name).stem if os.path.isfile(file.name) else f"list-{secrets.token_hex(4)}")
+    request = [class_name, *([login, hashed(password)] for login, password in rows)]
+    try:
+        sheet = open(output, "x", encoding="utf-8", newline="", opener=owner_only)  # noqa: SIM115
+    except FileExistsError:
+        raise PlyhallError(f"{output} exists already, and may hold other passwords: choose another name") from None
+    try:
+        # The passwords are safe on disk before there is any account that needs them.
+        with sheet:
+            csv.writer(sheet, lineterminator="\n").writerows([("login", "password"), *rows])
+            sheet.flush()
+            os.fsync(sheet.fileno())
+        _Office(context, data, db).ask("class", request)
+    except (PlyhallError, OSError) as error:
+        if not isinstance(error, Unanswered):
+            output.unlink()
+        raise
+    print(f"{len(rows)} accounts made in the class {class_name}; their passwords are in {output}")
 
 
 @command.command()
@@ -120,7 +146,7 @@ def password(context: typer.Context, name: Name, data: Data = None, db: Db = Non
 
 @command.command()
 def close(context: typer.Context, door: Door, data: Data = None, db: Db = None) -> None:
-    """Close registration, or keep new guests out."""
+    """Close registration, or keep guests out."""
     print(*_Office(context, data, db).ask("close", [door]))
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from plyhall._cli.reading import Encoding, Files, entries, place, tell
+from plyhall._cli.options import Force
+from plyhall._cli.reading import Encoding, Files, Rules, entries, place, tell
 
 if TYPE_CHECKING:
     from plyhall._engines.analysis import Effort, Judgement
@@ -81,6 +82,8 @@ def command(
     depth: Annotated[int | None, typer.Option(min=1, max=200, help="Search no deeper than this.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Write a line of JSON for each move instead.")] = False,
     encoding: Encoding = None,
+    rules: Rules = None,
+    force: Force = False,
 ) -> None:
     """Write each move's loss, and the better move, into Othello and Kropki records."""
     from plyhall._engines.analysis import Effort, annotated, check_analysable
@@ -100,12 +103,12 @@ def command(
     if output and output.suffix.lower() == ".ggf" and not (to or as_json):
         raise typer.BadParameter("GGF holds no comments or variations: write a .sgf, .pgn or .txt file")
     if output:
-        refuse_to_replace(output, files)
+        refuse_to_replace(output, files, force)
     to = to or _BY_EXTENSION.get(output.suffix.lower() if output else "", Format.sgf)
     written = failed = 0
     with (
         whole_file(output) if output else nullcontext(sys.stdout.buffer) as file,
-        closing(entries(files, encoding)) as games,
+        closing(entries(files, encoding, rules, every_file=True)) as games,
     ):
         for match in in_matches(games, lambda entry: entry.record):
             try:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from plyhall._cli.reading import Encoding, Files, counted, entries, place, printable, tell
+from plyhall._cli.reading import Encoding, Files, Rules, counted, entries, place, printable, tell
 
 if TYPE_CHECKING:
     from plyhall._games import Outcome
@@ -24,6 +24,7 @@ def command(
     ] = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Leave out the games that pass.")] = False,
     encoding: Encoding = None,
+    rules: Rules = None,
 ) -> None:
     """Replay records, and say whether each game is legal and its result right."""
     import json
@@ -33,7 +34,7 @@ def command(
 
     counts: Counter[str] = Counter()
     departing = 0
-    with closing(entries(files, encoding)) as games:
+    with closing(entries(files, encoding, rules)) as games:
         for entry in games:
             record, departures, summary = entry.record, [], ""
             report: dict[str, Any] = {"file": entry.file, "index": entry.number}

@@ -4,6 +4,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
+from plyhall._cli.options import Insecure
+
 
 def command(
     address: Annotated[str, typer.Argument(metavar="HOST:PORT", help="A server's line port.")],
@@ -28,6 +30,7 @@ def command(
     games: Annotated[int | None, Option(min=1, help="Leave after so many matches.")] = None,
     tournament: Annotated[int | None, Option(metavar="ID", min=0, help="Join this tournament.")] = None,
     start_timeout: Annotated[float, Option(metavar="SECONDS", min=0.01, max=1e6, help="For the engine.")] = 15,
+    insecure: Insecure = False,
 ) -> None:
     """Keep an engine on a server, coming back by itself after any break. Each result goes to standard output."""
     import asyncio
@@ -42,8 +45,7 @@ def command(
     from plyhall._engines.spec import parse_spec
     from plyhall._errors import PlyhallError
 
-    # The engine inherits our environment, and has no business with the token.
-    token = os.environ.pop("PLYHALL_TOKEN", "").strip()
+    token = os.environ.get("PLYHALL_TOKEN", "").strip()
     if token_file:
         with token_file.open("rb") as file:
             token = decode(file.read(4096)).strip()
@@ -58,7 +60,7 @@ def command(
     )
 
     async def stay() -> None:
-        task = asyncio.create_task(Bridge(address, token, spec, Patience(start_timeout), wishes).run())
+        task = asyncio.create_task(Bridge(address, token, spec, Patience(start_timeout), wishes).run(insecure))
         _platform.on_shutdown(task.cancel)
         with suppress(asyncio.CancelledError):
             await task

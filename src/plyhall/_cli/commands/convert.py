@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from plyhall._cli.reading import Encoding, Files, counted, entries, place, tell
+from plyhall._cli.options import Force
+from plyhall._cli.reading import Encoding, Files, Rules, counted, entries, place, tell
 
 
 class Format(StrEnum):
@@ -26,6 +27,8 @@ def command(
         bool, typer.Option("--skip-bad", help="Write the output file even if some games must be left out.")
     ] = False,
     encoding: Encoding = None,
+    rules: Rules = None,
+    force: Force = False,
 ) -> None:
     """Write records in another format, and say what that format cannot hold."""
     from plyhall._records.files import STDIN, refuse_to_replace, whole_file
@@ -35,12 +38,12 @@ def command(
 
     output = None if output == STDIN else output
     if output:
-        refuse_to_replace(output, files)
+        refuse_to_replace(output, files, force)
     written = failed = 0
     losses: Counter[str] = Counter()
     with (
         whole_file(output) if output else nullcontext(sys.stdout.buffer) as file,
-        closing(entries(files, encoding)) as games,
+        closing(entries(files, encoding, rules, every_file=True)) as games,
     ):
         for match in in_matches(games, lambda entry: entry.record):
             try:

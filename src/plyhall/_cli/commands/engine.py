@@ -11,9 +11,14 @@ def command(
     seed: Annotated[int | None, typer.Option(help="Fix its choices among equal moves.")] = None,
 ) -> None:
     """Run a built-in player on standard streams, for a GUI or another match runner."""
+    from plyhall._engines.builtin import check_player
     from plyhall._engines.serving import PROTOCOLS, serve
     from plyhall._engines.serving.mind import Mind
+    from plyhall._games import parse_game
 
     if protocol not in PROTOCOLS:
         raise typer.BadParameter(f"the protocol is one of {', '.join(PROTOCOLS)}")
-    serve(protocol, Mind(player, depth, seconds, "" if seed is None else str(seed)))
+    mind = Mind(player, depth, seconds, "" if seed is None else str(seed))
+    if protocol != "line":
+        check_player(mind.name, parse_game("8"))
+    serve(protocol, mind)

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from plyhall._cli.reading import Encoding, Files, entries, place, tell
-from plyhall._cli.store_options import Data, Db
+from plyhall._cli.options import Data, Db
+from plyhall._cli.reading import Encoding, Files, Rules, entries, place, tell
 
 
 def command(
@@ -15,6 +15,7 @@ def command(
         bool, typer.Option("--keep-mismatches", help="Also take legal games whose result does not fit their moves.")
     ] = False,
     encoding: Encoding = None,
+    rules: Rules = None,
 ) -> None:
     """Add old games to a server's archive, unrated and marked as imported. Stop the server first."""
     import asyncio
@@ -23,12 +24,12 @@ def command(
     from plyhall._hall.store import Store, default_folder
     from plyhall._records.checking import check_record
     from plyhall._records.formats import in_matches
-    from plyhall._records.model import Record
+    from plyhall._records.model import Record, RecordError
 
     store = Store(data or default_folder(), db)
-    importer, refused = Importer(store), 0
     try:
-        with closing(entries(files, encoding)) as games:
+        importer, refused = Importer(store), 0
+        with closing(entries(files, encoding, rules, every_file=True)) as games:
             for match in in_matches(games, lambda entry: entry.record):
                 boards = [entry.record for entry in match if isinstance(entry.record, Record)]
                 verdicts = [check_record(board) for board in boards]
@@ -38,14 +39,18 @@ def command(
                     faults.append(f"unreadable: {match[0].record}")
                 elif not any(board.moves or board.result for board in boards):
                     faults.append("this is a position, not a game")
+                if not faults:
+                    try:
+                        importer.add(boards, [verdict.computed for verdict in verdicts])
+                    except RecordError as error:
+                        faults.append(str(error))
                 if faults:
                     refused += 1
                     tell(f"{place(match[0])}: left out: {'; '.join(faults)}")
-                else:
-                    importer.add(boards, [verdict.computed for verdict in verdicts])
         importer.flush()
     finally:
         asyncio.run(store.close())
     ids = f" as {importer.first_id}" + f" to {importer.last_id}" * (importer.added > 1) if importer.added else ""
-    print(f"{importer.added:,} imported{ids}, {importer.known:,} already there, {refused:,} left out")
+    completed = f" ({importer.completed:,} of them given more names or notes)" * bool(importer.completed)
+    print(f"{importer.added:,} imported{ids}, {importer.known:,} already there{completed}, {refused:,} left out")
     raise typer.Exit(int(refused > 0))

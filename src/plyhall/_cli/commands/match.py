@@ -21,14 +21,17 @@ def command(
     seed: Annotated[int | None, Option(help="Reproduces the schedule.  [default: drawn, and printed]")] = None,
     openings: Annotated[Path | None, Option(metavar="FILE", help="XOT, OBF or any record.")] = None,
     opening_plies: Annotated[int | None, Option(help="Use only so many plies of each opening.")] = None,
-    random_plies: Annotated[int | None, Option(help="Add so many random plies to each opening.")] = None,
+    random_plies: Annotated[
+        int | None, Option(help="Add so many to each opening.  [default: a few, if none is given]")
+    ] = None,
     position: Annotated[str | None, Option(help="Start from this position's text or FEN.")] = None,
     variants: Annotated[Path | None, Option(metavar="FILE", help="A variants.ini that defines the game.")] = None,
     sprt: Annotated[str | None, Option(metavar="ELO0,ELO1", help="Stop once the test decides.")] = None,
     sprt_model: Annotated[str | None, Option(metavar="normalized|logistic", help="[default: normalized]")] = None,
     alpha: Annotated[float | None, Option(help="The chance of accepting H1 wrongly.  [default: 0.05]")] = None,
     beta: Annotated[float | None, Option(help="The chance of accepting H0 wrongly.  [default: 0.05]")] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Keep records, logs and reports, and resume.")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Keep records, logs and reports.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run that --out holds.")] = False,
     resume_anyway: Annotated[
         bool, Option("--resume-anyway", help="Although a program has changed, or --games has grown.")
     ] = False,
@@ -46,7 +49,7 @@ def command(
     """Play engines against each other, in pairs of games with the colours swapped.
 
     Engines are trusted programs unless --wrapper confines them. Ctrl-C stops a run; with --out, the same command
-    then resumes it.
+    and --resume then go on with it.
     """
     flags = dict(locals()) | {"engine": engine or None, "gauntlet": gauntlet or None}
 
@@ -57,19 +60,23 @@ def command(
     from plyhall._arena.progress import Progress
     from plyhall._arena.run import Run
     from plyhall._arena.settings import read_settings
+    from plyhall._errors import PlyhallError
 
     settings = read_settings(flags)
-    run = Run(settings, Progress(settings.names), resume_anyway)
+    run = Run(settings, Progress(settings.names), resume, resume_anyway)
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: run.interrupt())
     run.play()
+    if run.absentees and len(settings.names) == 2:
+        raise PlyhallError(run.absentees)
     if as_json:
         print(json.dumps(summary.as_json(settings, run.seed, run.tally, run.is_finished), allow_nan=False))
     else:
         print(summary.as_text(settings, run.seed, run.tally))
-    for warning in summary.warnings(run.tally):
-        print(warning, file=sys.stderr)
+    if run.absentees:
+        print(f"plyhall: {run.absentees}", file=sys.stderr)
     if not run.is_finished:
-        advice = "The same command resumes the run." if settings.out else "With --out, a run can be resumed."
+        advice = "The same command with --resume goes on." if settings.out else "With --out, a run can be resumed."
         print(f"Stopped. {advice}", file=sys.stderr)
         raise typer.Exit(130)
+    raise typer.Exit(int(bool(run.absentees)))

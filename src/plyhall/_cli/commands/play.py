@@ -3,6 +3,8 @@ from typing import Annotated
 
 import typer
 
+from plyhall._cli.options import Insecure
+
 
 def command(
     game: Annotated[str | None, typer.Argument(help="Such as 8, chess or kropki:20:russian:cross.")] = None,
@@ -20,6 +22,7 @@ def command(
     rated: Annotated[bool, typer.Option("--rated", help="Ask for a rated game.")] = False,
     save: Annotated[Path | None, typer.Option(help="Write a local game to this .ggf, .sgf, .pgn or .txt file.")] = None,
     seed: Annotated[int | None, typer.Option(help="Fix a local game's start and colours.")] = None,
+    insecure: Insecure = False,
 ) -> None:
     """Play in the terminal, against a built-in opponent or on a server.
 
@@ -46,7 +49,7 @@ def command(
             login = Login(name, password, register)
         elif register:
             raise typer.BadParameter("--register needs --name")
-        _platform.run(play_on_server(server, login, wish))
+        _platform.run(play_on_server(server, login, wish, insecure))
     elif wish is None or wish.opponent is None or name or register or rated:
         raise typer.BadParameter("give a GAME to play here, or --server for accounts, ratings and other people")
     else:

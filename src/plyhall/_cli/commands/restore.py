@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from plyhall._cli.store_options import Data, Db
+from plyhall._cli.options import Data, Db
 
 
 def command(file: Annotated[Path, typer.Argument(help="A backup.")], data: Data = None, db: Db = None) -> None:

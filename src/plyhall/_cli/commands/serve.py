@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from plyhall._cli.store_options import Data, Db
+from plyhall._cli.options import Data, Db
 
 
 def _option(name: str, help: str, **more: Any) -> Any:
@@ -25,6 +25,9 @@ def command(
         Path | None, _option("tls-cert", "A PEM certificate chain: the web and line ports use TLS.")
     ] = None,
     tls_key: Annotated[Path | None, _option("tls-key", "Its private key, if that is another file.")] = None,
+    insecure_ggs: Annotated[
+        bool, _option("insecure-ggs", "With TLS on, still open the GGS port to other machines.")
+    ] = False,
     proxies: Annotated[str, _option("proxies", "Reverse proxies whose X-Forwarded headers count.")] = "127.0.0.1,::1",
     limit: Annotated[list[str] | None, _option("limit", "Change a limit; may be repeated.", metavar="NAME=N")] = None,
     no_rate_limits: Annotated[bool, _option("no-rate-limits", "Lift the limits on each address and player.")] = False,
@@ -36,6 +39,7 @@ def command(
     import logging
 
     from plyhall import _platform
+    from plyhall._addresses import is_loopback
     from plyhall._gateways.server import Settings, load_tls, serve
     from plyhall._hall.limits import Limits
     from plyhall._hall.store import default_folder
@@ -45,5 +49,9 @@ def command(
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     limits = Limits(limit or (), rationed=not no_rate_limits)
     tls = load_tls(tls_cert, tls_key) if tls_cert else None
-    settings = Settings(data or default_folder(), db, host, http_port, line_port, ggs_port, limits, tls, proxies)
+    # GGS clients have no TLS, so their passwords would cross the network in the clear.
+    ggs_host = "127.0.0.1" if tls and not (insecure_ggs or is_loopback(host)) else host
+    settings = Settings(
+        data or default_folder(), db, host, ggs_host, http_port, line_port, ggs_port, limits, tls, proxies
+    )
     _platform.run(serve(settings, partial(print, flush=True)))

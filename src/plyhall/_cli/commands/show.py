@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from plyhall._cli.reading import Encoding, counted, entries, place, tell
+from plyhall._cli.options import Force
+from plyhall._cli.reading import Encoding, Rules, counted, entries, place, tell
 
 
 def command(
@@ -16,6 +17,8 @@ def command(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="A .svg, .png, .gif or .txt file.")] = None,
     delay: Annotated[float | None, typer.Option(help="A GIF's seconds between moves.")] = None,
     encoding: Encoding = None,
+    rules: Rules = None,
+    force: Force = False,
 ) -> None:
     """Draw a position of a record, or the whole game as a GIF."""
     from rich.console import Console
@@ -30,11 +33,11 @@ def command(
     if kind not in KINDS:
         raise PlyhallError(f"the output's name must end in .{', .'.join(KINDS)}")
     if output:
-        refuse_to_replace(output, [file])
+        refuse_to_replace(output, [file], force or kind != "txt")  # only text could be a file of games
     if str(file) != "-":
         file.stat()
     entry, count = None, 0
-    with closing(entries([file], encoding)) as games:
+    with closing(entries([file], encoding, rules)) as games:
         for count, entry in enumerate(games, 1):  # noqa: B007
             if count == game:
                 break

@@ -55,7 +55,14 @@ class Screen:
     def _offer(self, id: str, fields: dict[str, str]) -> None:
         if fields["from"] != self._name:
             rated = "rated " * (fields["rated"] == "1")
-            self.say(f"{fields['from']} offers {rated}{fields['game']} at {fields['clock']}: type accept {id}")
+            theirs = fields.get("settings", "").partition(";")[0]
+            terms = [
+                f"{rated}{fields['game']} at {fields['clock']}" + f" for you and {theirs} for them" * bool(theirs),
+                f"from the position {fields['position']}" if "position" in fields else "",
+                "by rules of their own" if "definition" in fields else "",
+                f"seated {fields['seats']}" if "seats" in fields else "",
+            ]
+            self.say(f"{fields['from']} offers {', '.join(filter(None, terms))}: type accept {id}")
         elif not fields.get("to", "").startswith("builtin:"):
             self.say(f"Waiting for {fields.get('to', 'anyone')} to accept.")
 

@@ -51,9 +51,9 @@ class Login(NamedTuple):
     is_new: bool
 
 
-async def play_on_server(address: str, login: Login | None, wish: Wish | None) -> None:
+async def play_on_server(address: str, login: Login | None, wish: Wish | None, insecure: bool) -> None:
     try:
-        async with connect(address) as client:
+        async with connect(address, insecure=insecure) as client:
             if login:
                 await (client.register if login.is_new else client.login)(login.name, login.password)
             else:

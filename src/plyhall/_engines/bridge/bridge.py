@@ -14,7 +14,7 @@ from plyhall._engines.driver import Terms
 from plyhall._engines.drivers import driver_for
 from plyhall._engines.drivers.line import LineDriver
 from plyhall._engines.engine import Engine, Patience
-from plyhall._engines.faults import Fault
+from plyhall._engines.faults import Fault, Unsupported
 from plyhall._engines.process import Transcript
 from plyhall._engines.spec import EngineSpec
 from plyhall._errors import PlyhallError
@@ -48,13 +48,13 @@ class Bridge:
         self._pongs: dict[str, asyncio.Event] = {}
         self._news = asyncio.Event()
 
-    async def run(self) -> None:
+    async def run(self, insecure: bool = False) -> None:
         """Until enough matches are played. A first connection that fails is an error; later ones are tried for ever."""
         pause, has_entered = 0.0, False
         try:
             while not self._has_enough:
                 try:
-                    async with connect(self._address) as client:
+                    async with connect(self._address, insecure=insecure) as client:
                         async with asyncio.timeout(60):
                             await self._log_in(client)
                         if not has_entered:
@@ -98,6 +98,8 @@ class Bridge:
         self._spare.append(self._team())
         try:
             await asyncio.to_thread(self._spare[0][0].start)
+        except Unsupported as error:
+            raise PlyhallError(f"the engine cannot be used: {error}") from None
         except Fault as fault:
             raise PlyhallError("\n    ".join([f"the engine {fault.text}", *fault.last_lines])) from None
         for seek in self._wishes.seeks:

@@ -61,6 +61,8 @@ class Wishes:
             return "the game is not among those to accept"
         if self.opponents and fields["from"].lower() not in map(str.lower, self.opponents):
             return "the player is not among those to accept"
+        if "settings" in fields and not self.opponents:
+            return "the clocks differ"
         if self.rated is not None and self.rated != (fields["rated"] == "1"):
             return f"only {'rated' if self.rated else 'casual'} games are accepted"
         if not self.min_seconds <= terms.clock.main / 1000 <= self.max_seconds:

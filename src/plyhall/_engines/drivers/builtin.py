@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Sequence
 
+from plyhall._engines.builtin import check_player
+from plyhall._engines.driver import Terms
 from plyhall._engines.drivers.line import LineDriver
 from plyhall._engines.spec import EngineSpec
 
@@ -11,6 +13,9 @@ class BuiltinDriver(LineDriver):
     @classmethod
     def command(cls, spec: EngineSpec) -> Sequence[str]:
         return [sys.executable, "-P", "-m", "plyhall._engines.serving", spec.command[0]]
+
+    def check(self, terms: Terms) -> None:
+        check_player(f"builtin:{self.spec.command[0]}", terms.start.game)
 
 
 DRIVER = BuiltinDriver

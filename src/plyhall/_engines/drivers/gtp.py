@@ -18,8 +18,6 @@ SETUP_BOARD = "grhino-setup_board"
 
 
 class GtpDriver(Driver):
-    sets_depth = False
-
     def _answer(self) -> tuple[bool, str]:
         """An answer's first line. Its other lines are skipped on the way to the next, like any chatter."""
         while (line := self.process.read())[0] not in "=?":
@@ -37,6 +35,8 @@ class GtpDriver(Driver):
             raise Unsupported(f"it refuses {what} ({quoted(text)})")
 
     def greet(self) -> None:
+        if self.spec.depth:
+            raise Unsupported("GTP cannot set a depth: put that on its command line, and give it clock=none")
         self._name = self._try("name")[1]
         names = (SETUP_BOARD, "set_game", "set_position", "time_settings", "time_left")
         self._knows = {name for name in names if self._try(f"known_command {name}") == (True, "true")}
@@ -85,9 +85,7 @@ class GtpDriver(Driver):
             self._try(komi)
             if str(start) != str(Othello(str(game.board.number)).start()):
                 self._set(f"{SETUP_BOARD} {' '.join(cells_of(start))}".replace("*", "X"), "the starting position")
-        # Telling Edax the time raises its level to 60, so an engine with a depth is not told.
-        self._is_timed = clock is not None and self.terms.depth is None
-        if clock and self._is_timed and "time_settings" in self._knows:
+        if clock and "time_settings" in self._knows:
             seconds = max(1, clock.main // 1000)
             self._try(f"time_settings 0 {seconds} 1" if clock.main_moves == 1 else f"time_settings {seconds} 0 0")
 
@@ -107,7 +105,7 @@ class GtpDriver(Driver):
         position, colour, clock = request.position, _colour(request.position), self.terms.clock
         if not getattr(position, "can_place", True):
             return Thought(PASS)
-        if clock and self._is_timed and "time_left" in self._knows:
+        if clock and "time_left" in self._knows:
             self._try(f"time_left {colour} {request.left // 1000} {int(clock.main_moves == 1)}")
         self.process.go(f"genmove {colour}")
         done, word = self._answer()

@@ -39,6 +39,8 @@ class KroplaDriver(Driver):
     def greet(self) -> None:
         if self.spec.options:
             raise Unsupported("kropla has no options beyond its command line")
+        if self.spec.depth and "-" in self.spec.command:
+            raise Unsupported("its command line sets its playouts, so it cannot have a depth: give it clock=none")
         # It loads its patterns only once it has a game.
         self.process.send("(;GM[40]FF[4]SZ[9];B[ee];W[ed])10")
         self._answer()

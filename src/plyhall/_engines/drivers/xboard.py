@@ -23,6 +23,7 @@ _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S*))')
 _MOVE = re.compile(r"(?:move|My move is ?:|[0-9]+\.? \.\.\.) +(\S+)")
 _THINKING = re.compile(r"[0-9]+[.&]?\s+([+-]?[0-9]{1,9})\s+[0-9]+\s+[0-9]+")
 _REFUSAL = re.compile(r"Illegal move|Error \(|tellusererror|telluser variant", re.IGNORECASE)
+_NO_DEPTH = re.compile(r"(?:Illegal move|Error \().*\bsd\b", re.IGNORECASE)
 _RESULT = re.compile(r"1-0|0-1|1/2-1/2")
 
 
@@ -62,6 +63,8 @@ class XBoardDriver(Driver):
             if line is None:
                 break
             self._note_features(line)
+        # Without ping, nothing tells the last words about one game from the first about the next.
+        self.can_play_again = self._has("ping") and self._features.get("reuse") != "0"
         for name, value in self.spec.options.items():
             if name in self._options:
                 self._told.append(f"option {name}={value}" if value else f"option {name}")
@@ -114,7 +117,7 @@ class XBoardDriver(Driver):
         variant = [] if dialect.variant == "normal" else [f"variant {self._its_name_for(dialect.variant)}"]
         depth = [f"sd {self.terms.depth}"] if self.terms.depth else []
         self._told = ["new", *variant, "force", "easy", "post", *dialect.time_control(), *depth]
-        complaints = [line for line in self._synchronise() if "variant" in line.lower()]
+        complaints = [line for line in self._synchronise() if "variant" in line.lower() or _NO_DEPTH.match(line)]
         for line in dialect.set_up(self._has("setboard")):
             self._told.append(self._as_usermove(line[9:]) if line.startswith("usermove ") else line)
         if complaints := complaints + self._synchronise():
@@ -164,6 +167,8 @@ class XBoardDriver(Driver):
                 raise Resigned
             elif _RESULT.match(line):
                 claim = line
+            elif _NO_DEPTH.match(line):
+                raise Unsupported(f"it answered {quoted(line, 200)}")
             elif line.lower().startswith("illegal move"):
                 raise Fault("protocol", f"refused a legal move: {quoted(line, 200)}")
 

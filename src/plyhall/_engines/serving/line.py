@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from plyhall._client.boards import Boards, Turn
 from plyhall._engines.serving.mind import Mind
 from plyhall._errors import quoted
+from plyhall._native import KernelMissing
 from plyhall._protocol import parse_line
 
 
@@ -26,5 +27,7 @@ def serve(lines: Iterable[str], mind: Mind) -> Iterator[str]:
                 komi = float(board.komi or 0) if turn.position.game.bidding else 0
                 thought = mind.think(turn.position, left, clock, f"{name} {turn.board} {turn.ply}", turn.ply // 2, komi)
                 yield f"move {turn.board} {turn.ply} {thought.as_bid() if turn.bidding else thought.move}"
+        except KernelMissing:
+            raise
         except (ValueError, LookupError) as error:
             print(f"plyhall: cannot follow {quoted(str(line))}: {error}", file=sys.stderr)

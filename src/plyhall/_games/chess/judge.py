@@ -67,6 +67,17 @@ def read_board(fen: str) -> tuple[Board, Square]:
     return board, (file, len(rows))
 
 
+def _can_mate(board: Board, is_white: bool) -> bool:
+    """In chess itself. pyffish lets any enemy piece help a lone knight or bishop to mate, but not all can."""
+    own = [piece.lower() for piece in board.values() if piece.isupper() == is_white and piece not in "Kk"]
+    others = {piece.lower() for piece in board.values() if piece.isupper() != is_white and piece not in "Kk"}
+    if own == ["n"]:
+        return bool(others - {"q"})
+    if set(own) == {"b"}:
+        return bool(others & {"n", "p"}) or len({sum(at) % 2 for at, piece in board.items() if piece in "Bb"}) == 2
+    return bool(own)
+
+
 class Refused(Exception):
     pass
 
@@ -129,15 +140,15 @@ class Variant:
     def san_of_each(self, fen: str, moves: list[str]) -> list[str]:
         return [self.fish.get_san(self.name, fen, move, False, self.fish.NOTATION_SAN) for move in moves]
 
-    def after(self, root: str, moves: list[str], material: str = "") -> dict[str, Any]:
-        """All there is to know after `moves`. `material` is what the position before them reported."""
+    def after(self, root: str, moves: list[str]) -> dict[str, Any]:
+        """All there is to know after `moves`."""
         game = (self.name, root, moves)
         fen = self.fish.get_fen(*game)
         legal = list(dict.fromkeys(self.fish.legal_moves(*game)))
         if len(legal) > MAX_MOVES:
             raise Refused(f"it has more than {MAX_MOVES} legal moves")
-        before, material = material, "".join(sorted(filter(str.isalpha, fen.split()[0])))
-        ending, value = self._ending(game, fen, legal, material != before)
+        can_win = self._can_win(fen)
+        ending, value = self._ending(game, fen, legal, any(can_win))
         spelt: dict[str, str] = {}
         if legal:
             board, _ = read_board(fen)
@@ -146,14 +157,23 @@ class Variant:
                 spelt.setdefault(self._spell(game, fen, board, move), move)
         return {
             "fen": fen,
-            "material": material,
+            "can_win": can_win,
             "ending": ending,
             "value": (value > 0) - (value < 0),
             "moves": " ".join(spelt),
             "uci": " ".join(spelt.values()),
         }
 
-    def _ending(self, game: tuple[str, str, list[str]], fen: str, legal: list[str], took: bool) -> tuple[str, int]:
+    def _can_win(self, fen: str) -> list[bool]:
+        """Whether each side has the pieces to win by some legal play."""
+        if not self.traits["needs_mate"]:
+            return [True, True]
+        if self.name in ("chess", "fischerandom"):
+            board = read_board(fen)[0]
+            return [_can_mate(board, is_white) for is_white in (True, False)]
+        return [not lacks for lacks in self.fish.has_insufficient_material(self.name, fen, [])]
+
+    def _ending(self, game: tuple[str, str, list[str]], fen: str, legal: list[str], winnable: bool) -> tuple[str, int]:
         """Why the game is over, if it is, and its value for the side to move."""
         if not legal:
             value = self.fish.game_result(*game)
@@ -166,7 +186,7 @@ class Variant:
         if is_over:
             by_count = self.fish.is_optional_game_end(self.name, fen, [])[0]
             return "the move count" if by_count else "repetition", value
-        if took and self.traits["needs_mate"] and all(self.fish.has_insufficient_material(*game)):
+        if not winnable:
             return "insufficient material", 0
         return "", 0
 

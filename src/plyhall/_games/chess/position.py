@@ -26,9 +26,9 @@ class Facts(NamedTuple):
     """What the judge says of a position."""
 
     fen: str
-    material: str
     ending: str
     value: int  # for the side to move
+    can_win: list[bool]  # by seat
     moves: str  # the legal ones in the notation, with spaces between
     uci: str  # the same as pyffish writes them
 
@@ -164,7 +164,7 @@ class ChessPosition(Position):
             return known[1]
         uci = self.spellings()[text]
         try:
-            facts = Facts(**self.game.ask("after", self._root, [*self.history, uci], self._summary.material))
+            facts = Facts(**self.game.ask("after", self._root, [*self.history, uci]))
         except GameError as error:
             raise IllegalMove("Move", f"the position after that move cannot be judged: {error}") from None
         after = ChessPosition(self.game, facts, self._root, (self._history, uci))
@@ -208,6 +208,9 @@ class ChessPosition(Position):
     def uci(self, move: Move) -> str:
         """A legal move as pyffish writes it. Raises IllegalMove."""
         return self.spellings()[self._find(move)]
+
+    def _can_win(self, seat: int) -> bool:
+        return self._summary.can_win[seat]
 
     def _warning(self) -> str:
         return "You are in check." if self.game.ask("is_check", self.fen) else ""

@@ -54,6 +54,10 @@ class Kropki(Game):
     def pool(self) -> str:
         return f"kropki:{self.rules}"
 
+    @property
+    def _is_even(self) -> bool:
+        return not self.opening.handicap and abs(self.komi) <= 1
+
     def start(self, rng: Random | None = None) -> KropkiPosition:
         dots = ((y * self.paper.stride + x, seat) for x, y, seat in self.opening.dots(rng or Random()))
         return self.set_up(dots, self.opening.first_seat)

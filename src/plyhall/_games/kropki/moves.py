@@ -1,5 +1,6 @@
 """Kropki's moves in the notation: `C3`, `C3&C3:B2:C1:D2:C3`, `()`, `()'Stop'`."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from plyhall._games.interface import IllegalMove
@@ -40,5 +41,9 @@ def write_choice(paper: Paper, choice: Choice) -> Move:
         act = STOP
     else:
         act = Move(()) if choice.chains else PASS
-    chains = (Part(tuple(Step(paper.spaces[p]) for p in (*chain, chain[0]))) for chain in choice.chains)
-    return Move((*act.parts, *chains)) if choice.chains else act
+    return Move((*act.parts, *_written(paper, choice.chains))) if choice.chains else act
+
+
+@lru_cache(maxsize=16)  # chains that wait go with every dot
+def _written(paper: Paper, chains: tuple[Chain, ...]) -> tuple[Part, ...]:
+    return tuple(Part(tuple(Step(paper.spaces[p]) for p in (*chain, chain[0]))) for chain in chains)

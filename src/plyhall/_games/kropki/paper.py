@@ -56,6 +56,13 @@ class Paper(Grid):
             reached = grown
         return False
 
+    def may_close_ring(self, point: int, wall: int) -> bool:
+        """False if a dot there could cut nothing off, since the wall does not part the points beside it."""
+        stride = self.stride
+        ring = (-stride, -stride + 1, 1, stride + 1, stride, stride - 1, -1, -stride - 1)
+        is_open = [point + step < 0 or not wall >> (point + step) & 1 for step in ring]
+        return sum(is_open[n] and not (is_open[n - 1] and is_open[n - 2]) for n in (0, 2, 4, 6)) > 1
+
     def are_neighbours(self, one: int, other: int) -> bool:
         return abs(one - other) in (1, self.stride - 1, self.stride, self.stride + 1)
 

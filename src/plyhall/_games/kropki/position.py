@@ -79,7 +79,24 @@ class KropkiPosition(Position):
             return []
         rules, moves = self.game.rules, self.field.paper.moves
         dots = [moves[point] for point in indexes(self.field.free)]
-        return dots + [PASS] * rules.can_pass + [STOP] * rules.can_stop
+        plain = dots + [PASS] * rules.can_pass + [STOP] * rules.can_stop
+        return plain if rules.must_surround else plain + self._captures()
+
+    def _captures(self) -> list[Move]:
+        """Each move again with all that it can enclose. Those that close a ring themselves come first."""
+        field, seat, rules = self.field, self.to_move, self.game.rules
+        paper, live = field.paper, field.live(seat)
+        waiting = tuple(field.enclose_all(seat)[1])
+        closing, others = list[Choice](), list[Choice]()
+        ringed = paper.cut_off(live)
+        for point in indexes(field.free if waiting else field.free & paper.around(live)):
+            chains = waiting
+            if ringed >> point & 1 or paper.may_close_ring(point, live):
+                chains = tuple(field.put(seat, point).enclose_all(seat)[1])
+            if chains:
+                (others if chains == waiting else closing).append(Choice(point, chains))
+        acts = [Choice(None, waiting)] * rules.can_pass + [Choice(None, waiting, stop=True)] * rules.can_stop
+        return [write_choice(paper, choice) for choice in (*closing, *(acts if waiting else ()), *others)]
 
     def _play(self, move: Move) -> KropkiPosition:
         choice, rules = read_choice(self.field.paper, move), self.game.rules

@@ -65,6 +65,10 @@ class Othello(Game):
     def pool(self) -> str:
         return f"othello:{self.board.number}{'r' * bool(self.random_discs)}{'a' * self.anti}"
 
+    @property
+    def _rules(self) -> str:
+        return f"othello:{self.board.number}{'a' * self.anti}"
+
     def from_discs(self, black: int, white: int, to_move: int) -> OthelloPosition:
         own, other = (white, black) if to_move else (black, white)
         return OthelloPosition(self, own, other, to_move)

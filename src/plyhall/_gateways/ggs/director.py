@@ -213,7 +213,7 @@ async def schedule(session: GgsSession, command: str, text: str) -> None:
                 raise _failure(18)
             subject = f"round {number} in "
         elif command == "sp":
-            account = session.office.find("".join(words[1:2]))
+            account = session.office.find("".join(words[1:2]), session)
             wanted = (account.name if account else "".join(words[1:2])).lower()
             if not (name := next((each for each in tournament.entrants if each.lower() == wanted), None)):
                 raise _failure(4 if wanted else 10)
@@ -245,7 +245,9 @@ async def direct(session: GgsSession, command: str, text: str) -> None:
     with _answering(command):
         if command in ("ban", "unban") and len(words) < 2:
             raise _failure(10)
-        account = await session.hall.find_player(words[1]) if command in ("ban", "unban") else None
+        account = (
+            await session.hall.find_player(words[1], session.account.name) if command in ("ban", "unban") else None
+        )
         tournament = await _find(session, words)
         if not session.hall[Tournaments].may_run(tournament, session.account.name):
             raise _failure(8)

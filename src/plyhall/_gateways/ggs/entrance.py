@@ -22,7 +22,8 @@ _WRONG_PASSWORD = "Password is incorrect."
 
 async def check_login(office: Office, login: str) -> bool:
     """Whether it is an account's name. Raises an error if it is not, and cannot be a guest's either."""
-    if await office.hall.accounts.find(login):
+    # Where no guest can enter, every login is answered alike, or trying them would show who has an account.
+    if not office.hall.accounts.is_open("guests") or await office.hall.accounts.find(login):
         return True
     if not (_GUEST_LOGIN.fullmatch(login) and login.isascii() and login.isprintable()) or "READY" in login:
         raise PlyhallError("Login (2-8 chars) must start with a letter or digit, and have no space, comma or bracket.")

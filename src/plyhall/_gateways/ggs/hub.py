@@ -115,7 +115,7 @@ def _talk(session: GgsSession, name: str, text: str) -> None:
         if channel_name(name) not in chat.channels(session):
             raise PlyhallError(f"you must listen to {cited(name)} if you want to talk on it.")
         chat.post(session, name, text)
-    elif account := session.office.find(name):
+    elif account := session.office.find(name, session):
         chat.tell(session.account, account.name, text)
     else:
         raise PlyhallError(f"user {cited(name)} not found.")
@@ -141,7 +141,8 @@ def chann(session: GgsSession, _: str, text: str) -> None:
 def present(session: GgsSession, entries: list[str]) -> list[str]:
     """The presence lines of those in a `notify` list who are logged in."""
     office = session.office
-    accounts = filter(None, map(office.find, session.hall.presence.names() if "*" in entries else entries))
+    names = session.hall.presence.names() if "*" in entries else entries
+    accounts = filter(None, (office.find(name, session) for name in names))
     return [f"+ {office.login_of(account.name, session)} {office.level(account)}" for account in accounts]
 
 
@@ -163,7 +164,9 @@ def notify(session: GgsSession, _: str, text: str) -> None:
             for line in [*(f"+ {service} 1" for service in SERVICES), *present(session, [name])]:
                 session.reply("", line)
         else:
-            session.reply("", f"{'+' if name in SERVICES or session.office.find(name) else '-'} {cited(name)[1:-1]}")
+            session.reply(
+                "", f"{'+' if name in SERVICES or session.office.find(name, session) else '-'} {cited(name)[1:-1]}"
+            )
 
 
 @hub_command("verbose")
@@ -210,7 +213,7 @@ def who(session: GgsSession, _: str, text: str) -> None:
 
 @hub_command("finger")
 def finger(session: GgsSession, _: str, text: str) -> None:
-    account = session.office.find(text) if text else session.account
+    account = session.office.find(text, session) if text else session.account
     if account is None:
         raise PlyhallError(f"user {cited(text)} not found.")
     login = session.office.login_of(account.name, session)

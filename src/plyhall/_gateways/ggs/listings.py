@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import re
 import time
+from dataclasses import replace
 from functools import partial
 from statistics import fmean, pstdev
 from typing import TYPE_CHECKING
@@ -47,8 +48,8 @@ async def _player(session: GgsSession, login: str) -> Account:
     """Logged in or not; by default the reader."""
     if not login:
         return session.account
-    account = session.office.find(login) or await session.hall.accounts.find(login.removeprefix("~"))
-    if account is None:
+    account = session.office.find(login, session) or await session.hall.accounts.find(login.removeprefix("~"))
+    if account is None or not session.hall.visibility.sees(session.account.name, account.name):
         raise PlyhallError(f"user {cited(login)} not found.")
     return account
 
@@ -58,14 +59,14 @@ def _date(moment: float) -> str:
 
 
 def _ids(session: GgsSession, name: str) -> str:
-    return " ".join(f".{table.id}" for table in session.office.playing(name))
+    return " ".join(f".{table.id}" for table in session.office.live(session, name))
 
 
 @os_command("match")
 def matches(session: GgsSession, _: str, text: str) -> None:
     office, words = session.office, set(text.split())
-    names = {account.name for account in map(office.find, words) if account}
-    live = [table for table in session.hall.tables if office.is_live(table)]
+    names = {account.name for word in words if (account := office.find(word, session))}
+    live = office.live(session)
     rows = []
     for table in live:
         if not words or f".{table.id}" in words or names.intersection(table.players):
@@ -82,7 +83,7 @@ def who(session: GgsSession, _: str, text: str) -> None:
         raise PlyhallError("who <type> [a] [-pts +pts].")
     pool = _pool(found[1])
     least, most = (float(parse_number(word, "pts")) for word in (found[3] or "-9999", found[4] or "9999"))
-    ratings = {name: office.ratings.rating(name, pool) for name in session.hall.presence.names()}
+    ratings = {name: office.ratings.rating(name, pool) for name in session.hall.present(me)}
     own, start = ratings[me], Rating()
     rows = []
     for name in sorted(ratings, key=lambda n: ratings[n].value - ratings[n].deviation * start.value / start.deviation):
@@ -112,10 +113,10 @@ def _figures(standing: Standing) -> str:
 def _leaderboard(session: GgsSession, title: str, pool: str, start: int, count: int, marked: str) -> None:
     ratings = session.office.ratings
     size = ratings.pools().get(pool, 0)
-    values = [each.rating for each in ratings.top(pool, 0, size)] or [0.0]
+    values = [each.rating for _, each in ratings.top(pool, session.account.name, 0, size)] or [0.0]
     rows = (
         f"{rank:5} {session.office.login_of(each.name, session):<8} {_figures(each)}{' <=' * (each.name == marked)}"
-        for rank, each in enumerate(ratings.top(pool, start, min(count, _MOST_ROWS)), start + 1)
+        for rank, each in ratings.top(pool, session.account.name, start, min(count, _MOST_ROWS))
     )
     session.reply("/os", "\n".join([f"{title}{fmean(values):6.1f}@{pstdev(values):5.1f} {_COLUMNS} {size}", *rows]))
 
@@ -144,7 +145,8 @@ async def rank(session: GgsSession, _: str, text: str) -> None:
 @os_command("assess")
 async def assess(session: GgsSession, _: str, text: str) -> None:
     words, office = text.split(), session.office
-    if len(words) == 2 and (table := session.hall.tables.get(read_id(words[0])[0])) and office.is_live(table):
+    table = session.hall.tables.in_progress(read_id(words[0])[0], session.account.name) if len(words) == 2 else None
+    if table and office.is_live(table):
         pool, names = table.match.game.pool, list(table.players)
     elif len(words) in (3, 4):
         pool, names = _pool(words[0]), [(await _player(session, word)).name for word in ["", *words[1:-1]][-2:]]
@@ -171,10 +173,13 @@ async def finger(session: GgsSession, _: str, text: str) -> None:
     name, login = account.name, office.login_of(account.name, session)
     owner = office.sessions.get(name)
     profile = owner.profile if owner else Profile()
-    requests = office.desk.all() if owner is session else []
+    requests = office.desk.shown_to(name) if owner is session else []
     sent = " ".join(f".{each.id}" for each in requests if each.asker == name)
     received = " ".join(f".{each.id}" for each in requests if each.opponent == name)
-    watched = " ".join(f".{id}" for id in sorted(owner.watching)) if owner else ""
+    is_shown = partial(session.hall.tables.in_progress, viewer=session.account.name)
+    watched = " ".join(f".{id}" for id in sorted(owner.watching) if is_shown(id)) if owner else ""
+    if owner is not session:  # a list may name anyone
+        profile = replace(profile, notify=[], track=[], ignore=[])
     fields = {
         "login": login,
         "level": office.level(account),
@@ -210,10 +215,10 @@ async def stored(session: GgsSession, command: str, text: str) -> None:
         return
     office, name = session.office, (await _player(session, text)).name
     rows = []
-    for table in office.stored.of(name):
+    for table in filter(office.stored.__contains__, session.hall.tables.shown_to(session.account.name, name)):
         view = office.view(table, session)
         players = " ".join(f"{player.login:<8}" for player in view.players)
-        rows.append(f"{view.id:<8} {_date(office.stored.since[table.id])} {players} {view.game.ggs_type}:l")
+        rows.append(f"{view.id:<8} {_date(office.stored.since(table))} {players} {view.game.ggs_type}:l")
     session.reply("/os", "\n".join([f"stored {len(rows)} {office.login_of(name, session)}", *rows]))
 
 
@@ -230,7 +235,7 @@ async def history(session: GgsSession, _: str, text: str) -> None:
     changes = [
         change
         for standing in _standings(session, name)
-        for change in await office.ratings.history(name, standing.pool, _HISTORY)
+        for change in await office.ratings.history(name, standing.pool, session.account.name, _HISTORY)
     ]
     rows = []
     for change in sorted(changes, key=lambda change: (change.time, change.match))[-_HISTORY:]:
@@ -247,7 +252,7 @@ async def history(session: GgsSession, _: str, text: str) -> None:
 async def look(session: GgsSession, _: str, text: str) -> None:
     office, missing = session.office, PlyhallError(f"no archived match {cited(text)} found.")
     try:
-        table = await session.hall.tables.find(read_id(text)[0])
+        table = await session.hall.tables.find(read_id(text)[0], session.account.name)
     except HallError:
         raise missing from None
     if not isinstance(table.match.game, Othello):
@@ -255,6 +260,6 @@ async def look(session: GgsSession, _: str, text: str) -> None:
     changes = await office.ratings.changes_of(table.id)
     view = office.view(table, session, [changes[name].old_rating for name in table.players if changes])
     list(view.hear(seen_by(None, table.match.catch_up(now())), compact=True))
-    moment = next((each.time for each in changes.values()), office.stored.since.get(table.id, table.started))
+    moment = next((each.time for each in changes.values()), office.stored.since(table))
     records = "".join(line for board in view.boards.values() for line in board.ggf(moment))
     session.reply("/os", f"look\n{len(view.boards)} {records}")

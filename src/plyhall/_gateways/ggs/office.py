@@ -13,8 +13,8 @@ from plyhall._gateways.ggs.figures import clock_setting
 from plyhall._gateways.ggs.matches import MatchView, Notes
 from plyhall._gateways.ggs.requests import Desk
 from plyhall._hall.accounts import Account
+from plyhall._hall.fair_play import is_correspondence
 from plyhall._hall.hall import Hall
-from plyhall._hall.lobby import is_correspondence
 from plyhall._hall.names import key_of
 from plyhall._hall.service import Service
 from plyhall._hall.services.adjournments import Adjournments
@@ -61,11 +61,12 @@ class Office(Service):
 
     # Names
 
-    def find(self, login: str) -> Account | None:
+    def find(self, login: str, viewer: GgsSession) -> Account | None:
         """Whoever is logged in, by any protocol, under the name that GGS clients know."""
         login = login.removeprefix("~")
         guest = self.guests.get(key_of(login))
-        return self.hall.presence.find(login) or (guest.account if guest else None)
+        account = self.hall.presence.find(login) or (guest.account if guest else None)
+        return account if account and self.hall.visibility.sees(viewer.account.name, account.name) else None
 
     def login_of(self, name: str, viewer: GgsSession) -> str:
         """An engine knows its own matches only by the very login that it gave."""
@@ -87,7 +88,8 @@ class Office(Service):
 
     def _tell_presence(self, sign: str, account: Account) -> None:
         for session in self.sessions.values():
-            if session.profile.arrivals and session.account != account:
+            is_seen = self.hall.visibility.sees(session.account.name, account.name)
+            if session.profile.arrivals and session.account != account and is_seen:
                 login = self.login_of(account.name, session)
                 if session.lists(session.profile.arrivals, account.name):
                     self.hall.store.after(session.send_presence, f"{sign} {login} {self.level(account)}")
@@ -101,6 +103,9 @@ class Office(Service):
         """Whether GGS clients know it as a match in progress."""
         return isinstance(table.match.game, Othello) and table not in self.stored
 
+    def live(self, viewer: GgsSession, player: str | None = None) -> list[Table]:
+        return [table for table in self.hall.tables.shown_to(viewer.account.name, player) if self.is_live(table)]
+
     def playing(self, name: str) -> list[Table]:
         return [table for table in self.hall.tables.of(name) if self.is_live(table)]
 
@@ -109,7 +114,7 @@ class Office(Service):
         return not self.is_only_on_ggs(name) or len(self.playing(name)) < self.sessions[name].profile.open
 
     def in_tournament(self, table: Table) -> bool:
-        return self.hall[Tournaments].of_match(table.id) is not None
+        return table.tournament is not None
 
     def notes(self, table: Table) -> Notes:
         return Notes() if table.match.result else self._notes.setdefault(table.id, Notes())
@@ -135,6 +140,7 @@ class Office(Service):
             for session in self.sessions.values()
             if (followed := session.profile.notify + session.profile.track)
             and session.account.name not in table.players
+            and self.hall.tables.is_shown(table, session.account.name)
             and any(session.lists(followed, name) for name in table.players)
         ]
 
@@ -179,7 +185,7 @@ class Office(Service):
             self.notes(table).left = player
             table.publish(table.match.abort(now()))
             return
-        self.stored.adjourn(table)
+        self.stored.adjourn(table, player)
         for session in self._followers(table):
             if table.id not in session.watching:
                 session.reply("/os", *self.view(table, session).adjournment(player))
@@ -212,5 +218,5 @@ class Office(Service):
         }.get(news.happening)
         channel = "chat" if news.happening == "created" else "tourney"
         for session in self.sessions.values() if text else ():
-            if channel in session.profile.channels:
+            if channel in session.profile.channels and self.hall[Tournaments].may_see(tournament, session.account.name):
                 session.send_from(f".{channel} /td", text or "")

@@ -26,7 +26,7 @@ TRUST_MS = 4000
 
 
 def _live(session: GgsSession, word: str) -> Table | None:
-    table = session.hall.tables.get(read_id(word)[0])
+    table = session.hall.tables.in_progress(read_id(word)[0], session.account.name)
     return table if table and session.office.is_live(table) else None
 
 
@@ -146,8 +146,7 @@ def moves(session: GgsSession, command: str, text: str) -> None:
 def watch(session: GgsSession, command: str, text: str) -> None:
     sign, *words = text.split() or [""]
     if not sign:
-        counts = [f".{each.id}({len(each.watchers)})" for each in session.hall.tables if each.watchers]
-        counts = [count for count in counts if _live(session, count.partition("(")[0])]
+        counts = [f".{each.id}({len(each.watchers)})" for each in session.office.live(session) if each.watchers]
         session.reply("/os", f"watch {len(counts)} : {' '.join(counts)}")
         return
     if sign not in ("+", "-", "%"):
@@ -173,7 +172,7 @@ def watch(session: GgsSession, command: str, text: str) -> None:
 
 def _tell_of_watcher(session: GgsSession, sign: str, table: Table) -> None:
     for each in session.office.audience(table):
-        if each.profile.watch:
+        if each.profile.watch and session.hall.visibility.sees(each.account.name, session.account.name):
             login = session.office.login_of(session.account.name, each)
             # Engines would read `+ match watch` as the start of a match.
             each.reply("/os", f" {sign} {'~' * (login == 'match')}{login} watch .{table.id}")

@@ -88,8 +88,9 @@ class Desk:
         self._ids = count(_FIRST_RESUMPTION)
         self._is_hushed = False
 
-    def all(self) -> list[Request]:
-        return [*filter(None, map(request_of, self._hall.lobby)), *self._resumptions.values()]
+    def shown_to(self, name: str) -> list[Request]:
+        own = (each for each in self._resumptions.values() if name in (each.asker, each.opponent))
+        return [*filter(None, map(request_of, self._hall.lobby.shown_to(name))), *own]
 
     def line(self, request: Request, viewer: GgsSession) -> str:
         def player(name: str) -> str:
@@ -175,7 +176,7 @@ class Desk:
         if opponent and session.lists(session.profile.ignore, opponent.name):
             raise PlyhallError("you are ignoring the opponent.")
         is_accepted = self._consult(request)
-        for other in self.all():
+        for other in self.shown_to(name):
             is_mine = name in (other.asker, other.opponent)
             if is_mine and other.side_of(name) == request.side_of(name):
                 if other.asker != name:
@@ -284,7 +285,7 @@ class Desk:
 
     def clear_if_full(self, name: str) -> None:
         if not self._office.is_free(name):
-            for request in self.all():
+            for request in self.shown_to(name):
                 if name in (request.asker, request.opponent) and not request.lasts:
                     self.drop(name, request)
 

@@ -14,6 +14,7 @@ from plyhall._gateways.ggs import settings
 from plyhall._gateways.ggs.commands import Rebuff, cited, first_word, os_command
 from plyhall._gateways.ggs.figures import read_id
 from plyhall._gateways.ggs.requests import Request
+from plyhall._hall.fair_play import why_unrated
 from plyhall._hall.table import Table
 from plyhall._referee import Clock, ClockError, parse_clock
 
@@ -45,7 +46,7 @@ def ask(session: GgsSession, _: str, text: str) -> None:
         raise PlyhallError("ask <.stored> | <type> <myclock> [ oppclock [ opponent ] ].")
     office.desk.check_slot(session)
     if word.startswith("."):
-        table = session.hall.tables.get(read_id(word)[0])
+        table = session.hall.tables.in_progress(read_id(word)[0], name)
         if table is None or table not in office.stored:
             raise PlyhallError(f"no archived match {cited(word)} found.")
         _ask_to_resume(session, table)
@@ -53,17 +54,18 @@ def ask(session: GgsSession, _: str, text: str) -> None:
     game = read_type(word)
     clocks: list[Clock] = []
     with suppress(ClockError):  # then it is taken for the login
-        while text and len(clocks) < 2 and not office.find(text):
+        while text and len(clocks) < 2 and not office.find(text, session):
             word, rest = first_word(text)
             clocks.append(parse_clock(word))
             text = rest
-    opponent = office.find(text) if text else None
+    opponent = office.find(text, session) if text else None
     if text and opponent is None:
         raise PlyhallError(f"user {cited(text)} not found.")
     if opponent == session.account:
         raise PlyhallError("you cannot play against yourself.")
     clocks = clocks or [Clock()]
-    request = Request(name, opponent.name if opponent else None, game, (clocks[0], clocks[-1]), session.profile.rated)
+    rated = session.profile.rated and not why_unrated(game, clocks)
+    request = Request(name, opponent.name if opponent else None, game, (clocks[0], clocks[-1]), rated)
     office.desk.ask(session, request, opponent)
 
 
@@ -89,15 +91,14 @@ def resume_all(session: GgsSession, _: str, text: str) -> None:
 
 
 def _visible(session: GgsSession) -> list[Request]:
-    name = session.account.name
-    return [each for each in session.office.desk.all() if each.opponent is None or name in (each.asker, each.opponent)]
+    return session.office.desk.shown_to(session.account.name)
 
 
 def _named(session: GgsSession, word: str, requests: list[Request]) -> list[Request]:
     """The requests with this id, or between this login and the reader."""
     if word.startswith("."):
         return [request for request in requests if (request.id, None) == read_id(word)]
-    account = session.office.find(word)
+    account = session.office.find(word, session)
     return [request for request in requests if account and account.name in (request.asker, request.opponent)]
 
 
@@ -121,6 +122,8 @@ def drop(session: GgsSession, command: str, text: str) -> None:
             session.reply("/os", f"ERR request {cited(word)} not found.")
         for request in found:
             requests.remove(request)
+            if request.stored and command == "decline":
+                session.office.stored.declined(request.stored, name)
             session.office.desk.drop(name, request)
 
 

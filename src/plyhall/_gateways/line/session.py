@@ -61,6 +61,7 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
             raise ProtocolError("unknown-verb", f"there is no command {quoted(line.verb)}")
         if verb.needs_login and not self.logged_in:
             raise ProtocolError("not-logged-in", "send login, register, guest or resume first")
+        line.check(verb.usage)
         return verb.handle(self, line)
 
     def _complain(self, step: str | ProtocolError, error: Exception) -> None:

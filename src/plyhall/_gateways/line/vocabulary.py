@@ -22,6 +22,7 @@ _Writer = TypeVar("_Writer", bound=Callable[["LineSession", Any], str | None])
 
 class Verb(NamedTuple):
     handle: Callable[[LineSession, Line], Pending]
+    usage: str
     needs_login: bool
 
 
@@ -30,9 +31,10 @@ NOTICES: dict[type[Notice], Callable[[LineSession, Any], str | None]] = {}
 OPTIONS = {"legal", "state"}
 
 
-def verb(*names: str, needs_login: bool = True) -> Callable[[_Handler], _Handler]:
+def verb(*usages: str, needs_login: bool = True) -> Callable[[_Handler], _Handler]:
     def register(handler: _Handler) -> _Handler:
-        VERBS.update(dict.fromkeys(names, Verb(handler, needs_login)))
+        for name, _, usage in (each.partition(" ") for each in usages):
+            VERBS[name] = Verb(handler, usage, needs_login)
         return handler
 
     return register

@@ -20,10 +20,11 @@ async def account_of(connection: HTTPConnection) -> tuple[Account, str] | None:
     except HallError as error:
         if error.code == "unavailable":
             raise  # or the page would take its player for a stranger, and make them a new guest
+        connection.state.is_banned = error.code == "banned"
         return None
 
 
-def set_cookie(request: HTTPConnection, response: Response, name: str, value: str) -> None:
-    """An empty value removes the cookie."""
-    secure = request.url.scheme == "https"
-    response.set_cookie(name, value, _LIFETIME if value else 0, secure=secure, httponly=True, samesite="lax")
+def set_cookie(request: HTTPConnection, response: Response, name: str, value: str, lasts: bool = True) -> None:
+    """An empty value removes the cookie. One that does not last ends with the browser."""
+    secure, lifetime = request.url.scheme == "https", _LIFETIME if lasts else None
+    response.set_cookie(name, value, lifetime if value else 0, secure=secure, httponly=True, samesite="lax")

@@ -12,18 +12,21 @@ A template extends `base.html` and fills the blocks `title`, `main` and `head`. 
 A `PlyhallError` that a route raises is shown with a fitting status.
 """
 
+from collections import Counter
+from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 from urllib.parse import parse_qsl, quote
 
-from fastapi import Depends, HTTPException, Request
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from plyhall._gateways.web.cookies import account_of
+from plyhall._errors import PlyhallError, quoted
+from plyhall._gateways.web.cookies import SESSION, account_of, set_cookie
 from plyhall._gateways.web.languages import LANGUAGES, catalogue, language_of
 from plyhall._gateways.web.titles import game_title
 from plyhall._hall.accounts import Account
@@ -55,6 +58,22 @@ async def current_account(request: Request) -> Account | None:
     return account
 
 
+async def viewer_name(request: Request) -> str | None:
+    account = await current_account(request)
+    return account.name if account else None
+
+
+async def new_guest(request: Request, response: Response) -> Account:
+    hall = await _hall(request)
+    if await current_account(request) is None and getattr(request.state, "is_banned", False):
+        raise HTTPException(403, "an administrator has banned this account")
+    spend(request, "guests")
+    guest = await hall.accounts.new_guest()
+    # The cookie is all that a guest has to find their games by.
+    set_cookie(request, response, SESSION, hall.accounts.issue_token(guest))
+    return guest
+
+
 async def _member(request: Request) -> Account:
     account = await current_account(request)
     if account is None or account.is_guest:
@@ -74,16 +93,39 @@ async def read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-async def _form(request: Request) -> dict[str, str]:
-    return dict(parse_qsl((await read_body(request, _MAX_FORM_BYTES)).decode(errors="replace")))
+def form_of(*fields: str) -> Any:
+    """The dependency for a posted form's fields, less the empty ones. It refuses any field but these."""
+
+    async def read(request: Request) -> dict[str, str]:
+        pairs = parse_qsl((await read_body(request, _MAX_FORM_BYTES)).decode(errors="replace"))
+        refuse_others([name for name, _ in pairs], fields, "field")
+        return dict(pairs)
+
+    return Depends(read)
+
+
+def refuse_others(given: Sequence[str], known: Collection[str], what: str) -> None:
+    """What is misspelt or given twice would quietly do something else than was meant."""
+    for name, count in Counter(given).items():
+        if name not in known:
+            raise PlyhallError(f"there is no {what} {quoted(name)} here" + f": use {', '.join(known)}" * bool(known))
+        if count > 1:
+            raise PlyhallError(f"the {what} {quoted(name)} is given twice")
+
+
+def is_ticked(form: dict[str, str], field: str) -> bool:
+    value = form.get(field, "off").lower()
+    if value not in ("on", "1", "true", "off", "0", "false"):
+        raise PlyhallError(f"{field} must be on or off, not {quoted(value)}")
+    return value in ("on", "1", "true")
 
 
 TheHall = Annotated[Hall, Depends(_hall)]
 Viewer = Annotated[Account | None, Depends(current_account)]
 Member = Annotated[Account, Depends(_member)]
 """A registered account; anyone else is asked to log in."""
-Posted = Annotated[dict[str, str], Depends(_form)]
-"""A posted form's fields, less the empty ones."""
+ViewerName = Annotated[str | None, Depends(viewer_name)]
+Form = dict[str, str]
 
 
 def spend(request: Request, limit: str) -> None:
@@ -130,7 +172,7 @@ async def page(request: Request, template: str, status: int = 200, /, **context:
         "request": request,
         "status": status,
         "viewer": await current_account(request),
-        "nav": request.app.state.nav,
+        "nav": request.app.state.nav if (await _hall(request)).visibility.admits(await viewer_name(request)) else [],
         "theme": theme if theme in ("light", "dark") else "auto",
         "here": quote(request.url.path) + (f"?{request.url.query}" if request.url.query else ""),
     }

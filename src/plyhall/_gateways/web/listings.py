@@ -11,7 +11,7 @@ from sqlalchemy import Row
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games import parse_game
-from plyhall._gateways.web.frame import TheHall
+from plyhall._gateways.web.frame import TheHall, ViewerName
 from plyhall._hall import search
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
@@ -86,19 +86,24 @@ def summary_of_table(table: Table) -> Summary:
     )
 
 
-async def find_summary(hall: Hall, id: int) -> Summary:
-    playing = (table := hall.tables.get(id)) and summary_of_table(table)
+def _is_shown(hall: Hall, viewer: str | None, row: Row[*tuple[Any, ...]]) -> bool:
+    return hall.visibility.sees_match(viewer, row.setup["players"], row.tournament)
+
+
+async def find_summary(hall: Hall, viewer: str | None, id: int) -> Summary:
+    playing = (table := hall.tables.in_progress(id, viewer)) and summary_of_table(table)
     await hall.store.settled()
     if playing:
         return playing
     row = await hall.store.read(partial(search.summary_row, id=id))
-    if row is None:
+    if row is None or not _is_shown(hall, viewer, row):
         raise HallError("no-such-match", f"there is no match {id}")
     return summary_of_row(row)
 
 
 async def _query(
     hall: TheHall,
+    viewer: ViewerName,
     player: Annotated[str, Query(max_length=200, description="An account, or else a player of imported games.")] = "",
     game: Annotated[str, Query(description=f"A game's name, or a whole family: {', '.join(FAMILIES)}.")] = "",
     since: Annotated[_Day, Query(description="The first day on which a match may have ended, in UTC.")] = None,
@@ -107,7 +112,8 @@ async def _query(
     player, game = player.strip(), game.strip()
     if not player.isprintable():
         raise PlyhallError(f"{quoted(player)} is not a player's name")
-    if account := player and await hall.accounts.find(player):
+    account = await hall.accounts.find(player) if player else None
+    if account and hall.visibility.sees(viewer, account.name):
         player = account.name
     elif player:
         player = imported_name(player.removesuffix(" (imported)"))
@@ -132,7 +138,14 @@ def _place(after: str) -> search.Place | None:
     return search.Place(float(ended), int(id)) if after else None
 
 
-async def find_page(hall: Hall, query: search.Query, after: str, size: int) -> Listing:
-    page = await hall.store.read(partial(search.search, query=query, after=_place(after), size=size))
+async def find_rows(
+    hall: Hall, viewer: str | None, query: search.Query, after: search.Place | None, size: int
+) -> search.Page:
+    page = await hall.store.read(partial(search.search, query=query, after=after, size=size))
+    return page._replace(rows=[row for row in page.rows if _is_shown(hall, viewer, row)])
+
+
+async def find_page(hall: Hall, viewer: str | None, query: search.Query, after: str, size: int) -> Listing:
+    page = await find_rows(hall, viewer, query, _place(after), size)
     following = page.next and f"{float(page.next.ended)!r}_{page.next.id}"
     return Listing(matches=list(map(summary_of_row, page.rows)), next=following)

@@ -26,6 +26,9 @@ def game_title(name: str, words: Catalogue) -> str:
         size = "" if "=" in options[0] else options.pop(0).replace("x", "×")
         rules = _PRESET_OF.get(options[0], "") if options else ""
         parts = [f"{_('Kropki')} {size}".strip(), _("Russian rules") if rules == "russian" else rules or _("own rules")]
+        for key, _equals, value in (option.partition("=") for option in options[1:]):
+            parts += [_("Handicap %(number)s") % {"number": value}] * (key == "handicap")
+            parts += [f"{_('komi')} {value}"] * (key == "komi")
     elif family == "chess":
         parts = [_("Chess"), *(option for option in options if option != "chess")]
     elif family == "free" and options:

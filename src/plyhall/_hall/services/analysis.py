@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 import asyncio
-import hashlib
 import logging
 from collections import OrderedDict
 from dataclasses import dataclass, field
-from functools import partial
-from random import Random
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from plyhall._engines.analysis import Analyst, Effort, Judgement, check_analysable
-from plyhall._engines.builtin import PLAYERS
 from plyhall._engines.workers import Workers
 from plyhall._errors import PlyhallError
-from plyhall._games import Position, parse_game
+from plyhall._games import parse_game
 from plyhall._hall import archive
 from plyhall._hall.errors import HallError
+from plyhall._hall.fair_play import rated_live_games
 from plyhall._hall.service import Service
 from plyhall._notation import parse_move
 from plyhall._records.model import RecordedMove
@@ -49,20 +46,13 @@ class Analysis:
     state: Literal["waiting", "running", "done", "failed"] = "waiting"
     moves: list[Played] = field(default_factory=list)
     judged: list[Judgement] = field(default_factory=list)
-    positions: frozenset[bytes] = frozenset()
 
 
-def _fingerprint(position: Position) -> bytes:
-    return hashlib.sha256(str(position).encode()).digest()[:8]
-
-
-def _open(stored: archive.StoredMatch, board: int) -> tuple[Analyst, tuple[str, ...], list[Played], frozenset[bytes]]:
+def _open(stored: archive.StoredMatch, board: int) -> tuple[Analyst, tuple[str, ...], list[Played]]:
     record = stored.records()[board]
     effort = Effort(min(_SECONDS_A_SEARCH, _SECONDS_A_GAME / (2 * len(record.moves) + 1)))
-    # Every game begins at the usual start, so that one gives nothing away.
-    positions = frozenset(map(_fingerprint, record.positions())) - {_fingerprint(record.game.start(Random(0)))}
     moves = [Played(each.seat, str(each.move)) for each in record.moves]
-    return Analyst(record, effort), record.players, moves, positions
+    return Analyst(record, effort), record.players, moves
 
 
 def _judge(analyst: Analyst, played: Played) -> tuple[Analyst, Judgement]:
@@ -83,35 +73,32 @@ class Analyses(Service):
         if self._workers:
             self._workers.close()
 
-    async def _finished(self, id: int, board: int) -> archive.StoredMatch:
-        if self.hall.tables.get(id):
+    async def _finished(self, id: int, board: int, viewer: str | None) -> archive.StoredMatch:
+        tables = self.hall.tables
+        if tables.in_progress(id, viewer):
             raise StillInPlay(f"match {id} is still being played")
-        await self.hall.store.settled()
-        stored = await self.hall.store.read(partial(archive.finished, id=id))
-        if stored is None:
-            raise HallError("no-such-match", f"there is no match {id}")
-        check_analysable(stored.setup["game"].partition(":")[0])
+        stored = await tables.finished(id, viewer)
+        family = stored.setup["game"].partition(":")[0]
+        check_analysable(family)
+        if viewer and rated_live_games(tables, viewer, family):
+            raise StillInPlay("there is no analysis while you are playing a rated game")
+        # Otherwise a player could copy a rated game into a casual one, resign that, and read the hint logged out.
+        for name in stored.setup["players"]:
+            if any(table.started <= (stored.ended or 0) for table in rated_live_games(tables, name, family)):
+                raise StillInPlay("one of its players is still in a rated game that they were playing at the time")
         if not 0 <= board <= parse_game(stored.setup["game"]).synchro:
             raise HallError("no-such-board", f"match {id} has no board {board}")
         return stored
 
     async def find(self, id: int, board: int, viewer: str | None) -> Analysis | None:
         """What is known so far; None if nobody has asked. Raises PlyhallError if nobody may."""
-        analysis = self._known.get((id, board))
-        if analysis is None:
-            await self._finished(id, board)
-            return None
-        self._known.move_to_end((id, board))
-        # Otherwise a player could copy a rated game into a casual one, resign that, and read the hint.
-        for name in {*analysis.players, viewer or ""} - PLAYERS.keys():
-            for table in self.hall.tables.of(name):
-                boards = table.match.boards if table.rated and not table.match.game.slow else []
-                if any(_fingerprint(each.position) in analysis.positions for each in boards):
-                    raise StillInPlay("a position of this game is on the board in a rated game")
+        await self._finished(id, board, viewer)
+        if analysis := self._known.get((id, board)):
+            self._known.move_to_end((id, board))
         return analysis
 
-    async def ask(self, id: int, board: int, address: str) -> None:
-        stored = await self._finished(id, board)
+    async def ask(self, id: int, board: int, viewer: str | None, address: str) -> None:
+        stored = await self._finished(id, board, viewer)
         if (known := self._known.get((id, board))) and known.state != "failed":
             return
         if len(self._pending) >= MAX_WAITING:
@@ -129,7 +116,7 @@ class Analyses(Service):
         async with self._one_at_a_time:
             workers = self._workers = self._workers or Workers(1, in_background=True)
             try:
-                analyst, analysis.players, analysis.moves, analysis.positions = await workers.run(_open, stored, board)
+                analyst, analysis.players, analysis.moves = await workers.run(_open, stored, board)
                 analysis.state = "running"
                 for played in analysis.moves:
                     analyst, judgement = await workers.run(_judge, analyst, played)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import time
 from collections import OrderedDict
@@ -58,7 +59,8 @@ class Said(Talk):
 class _Company(NamedTuple):
     players: tuple[str, ...]
     watchers: Collection[Visitor]
-    until: float = 0
+    tournament: int | None
+    until: float
 
 
 def channel_name(word: str) -> str:
@@ -102,12 +104,15 @@ class Chat(Service):
         return text
 
     def _send(self, visitors: Iterable[Visitor], talk: Talk) -> None:
-        self.hall.store.after(_deliver, list(visitors), talk)
+        may_meet = self.hall.visibility.may_meet
+        self.hall.store.after(_deliver, [each for each in visitors if may_meet(each.account.name, [talk.sender])], talk)
 
     def tell(self, sender: Account, name: str, text: str) -> None:
         account = self.hall.presence.find(name)
-        if account is None:
+        if account is None or not self.hall.visibility.sees(sender.name, account.name):
             raise HallError("no-such-player", f"{quoted(name)} is not logged in")
+        if not self.hall.visibility.sees(account.name, sender.name):
+            raise HallError("not-allowed", "on this server pupils talk only within their class")
         self.hall.presence.notify([account.name], Told(sender.name, self._checked(sender, text)))
 
     def channels(self, visitor: Visitor) -> list[str]:
@@ -138,24 +143,30 @@ class Chat(Service):
 
     def _linger(self, table: Table) -> None:
         moment, lingering = time.monotonic(), self._lingering
-        lingering[table.id] = _Company(table.players, table.watchers, moment + LINGER_SECONDS)
+        lingering[table.id] = _Company(table.players, table.watchers, table.tournament, moment + LINGER_SECONDS)
         while len(lingering) > _MAX_LINGERING or next(iter(lingering.values())).until < moment:
             lingering.popitem(last=False)
 
-    def _company(self, id: int) -> _Company:
-        if table := self.hall.tables.get(id):
-            return _Company(table.players, table.watchers)
-        company = self._lingering.get(id)
-        if company is None or company.until < time.monotonic():
+    def _company(self, id: int, viewer: str) -> _Company:
+        table = self.hall.tables.get(id)
+        company = (
+            _Company(table.players, table.watchers, table.tournament, math.inf) if table else self._lingering.get(id)
+        )
+        sees_match = self.hall.visibility.sees_match
+        if not (
+            company and company.until >= time.monotonic() and sees_match(viewer, company.players, company.tournament)
+        ):
             raise HallError("no-such-match", f"match {id} is not in progress, and has not just ended")
         return company
 
     def say(self, visitor: Visitor, id: int, text: str, to_players: bool = True, to_watchers: bool = True) -> None:
         """Talk at a match that one plays or watches. The speaker hears it too."""
-        players, watchers, _ = self._company(id)
         name = visitor.account.name
+        players, watchers, *_ = self._company(id, name)
         if name not in players and visitor not in watchers:
             raise HallError("not-playing", f"you neither play nor watch match {id}")
+        if name not in players and (table := self.hall.tables.get(id)) and table.rated:
+            to_players = False  # it could be advice
         hearers = [visitor]
         if to_players:
             hearers += (each for player in players for each in self.hall.presence.visitors(player))

@@ -13,6 +13,7 @@ from sqlalchemy import Connection, delete, select, update
 from plyhall._errors import PlyhallError, quoted
 from plyhall._hall.accounts import Door, Mark
 from plyhall._hall.errors import HallError
+from plyhall._hall.names import GUEST_PREFIX
 from plyhall._hall.service import Service
 from plyhall._hall.store.schema.accounts import orders
 from plyhall._hall.visitor import Notice, Visitor
@@ -41,6 +42,7 @@ class Expelled(Notice):
 
 
 _BANNED = Expelled("banned", "an administrator has banned this account")
+_NO_GUESTS = Expelled("closed", "guests are no longer let in here")
 
 
 def _answer(connection: Connection, id: str, answer: dict[str, Any]) -> None:
@@ -53,7 +55,6 @@ class Moderation(Service):
     _polling: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
-        await self.hall.accounts.load()
         self._polling = asyncio.create_task(self._poll())
 
     def stop(self) -> None:
@@ -77,9 +78,17 @@ class Moderation(Service):
             if arguments[0] not in DOORS:
                 raise HallError("syntax", f"you can {action} {' or '.join(DOORS)}, not {quoted(arguments[0])}")
             accounts.set_open(arguments[0], action == "open")
+            self.hall.visibility.changed()
+            if not accounts.is_open("guests"):
+                self.hall.presence.notify(
+                    [n for n in self.hall.presence.names() if n.startswith(GUEST_PREFIX)], _NO_GUESTS
+                )
             return [f"{arguments[0]} {'open' if action == 'open' else 'closed'}"]
         if action == "add":
             await accounts.add(arguments)
+            return []
+        if action == "class" and by is None:
+            await accounts.add(arguments[1:], class_name=arguments[0])
             return []
         if action != "password" and action not in MARKINGS:
             raise HallError("syntax", f"an administrator has no command {quoted(action)}")
@@ -96,9 +105,12 @@ class Moderation(Service):
         if action == "ban" and accounts.is_admin(name):
             raise HallError("not-allowed", f"{name} is an administrator: revoke that first")
         mark, on = MARKINGS[action]
-        accounts.mark(name, mark, on)
-        if action == "ban":
+        # Until then they stay known, or a banned player's page would come back as a new guest.
+        if action == "unban" and accounts.is_banned(name):
             accounts.tokens.revoke_all(name)
+        accounts.mark(name, mark, on)
+        self.hall.visibility.changed()
+        if action == "ban":
             for offer in self.hall.lobby:
                 if offer.asker == name:  # a correspondence offer would outlast the connection
                     self.hall.lobby.cancel(name, offer.id)

@@ -15,7 +15,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy import Connection, Executable, bindparam, insert, select, update
 
 from plyhall._errors import PlyhallError
-from plyhall._games import Game, parse_game
+from plyhall._games import parse_game
+from plyhall._hall import search
+from plyhall._hall.fair_play import why_unrated
 from plyhall._hall.service import Service
 from plyhall._hall.store.schema.ratings import rating_changes, ratings
 from plyhall._hall.table import Table
@@ -76,10 +78,6 @@ class Rated(Notice):
 
     table: Table
     changes: tuple[Change, Change]  # by player
-
-
-def can_be_rated(game: Game) -> bool:
-    return game.has_rules and len(game.seats) == 2 and not game.definition
 
 
 def _save(connection: Connection, standings: list[Standing], changes: tuple[Change, ...]) -> None:
@@ -168,11 +166,13 @@ class Ratings(Service):
                 return parse_game(text.lower().replace("r", "r4", 1)).pool
             raise
 
-    def top(self, pool: str, start: int = 0, count: int = 20) -> list[Standing]:
-        """The leaderboard from rank `start + 1`."""
+    def top(self, pool: str, viewer: str | None, start: int = 0, count: int = 20) -> list[tuple[int, Standing]]:
+        """The leaderboard with its ranks, from `start + 1`, less those whom this viewer may not see."""
         if pool not in self._pools:
             return []
-        return [self._pools[pool].standings[name] for _, name in self._pools[pool].order()[start : start + count]]
+        standings, sees = self._pools[pool].standings, self.hall.visibility.sees
+        ranked = enumerate(self._pools[pool].order()[start : start + count], start + 1)
+        return [(rank, standings[name]) for rank, (_, name) in ranked if sees(viewer, name)]
 
     def rank(self, name: str, pool: str) -> int | None:
         """From 1."""
@@ -197,10 +197,13 @@ class Ratings(Service):
         """By name; empty if the match was not rated."""
         return {each.name: each for each in await self._changes(select(rating_changes).filter_by(match=match))}
 
-    async def history(self, name: str, pool: str, count: int = 32) -> list[Change]:
-        """The player's last matches in the pool, oldest first."""
+    async def history(self, name: str, pool: str, viewer: str | None, count: int = 32) -> list[Change]:
+        """Of the player's last matches in the pool, those that this viewer may see, oldest first."""
         last = self.standing(name, pool).games
-        return await self._numbered(name, pool, range(max(1, last - count + 1), last + 1))
+        changes = await self._numbered(name, pool, range(max(1, last - count + 1), last + 1))
+        audiences = await self.hall.store.read(partial(search.audiences, ids=[each.match for each in changes]))
+        sees_match = self.hall.visibility.sees_match
+        return [each for each in changes if each.match in audiences and sees_match(viewer, *audiences[each.match])]
 
     async def curve(self, name: str, pool: str, points: int = 300) -> list[Change]:
         """At most so many evenly spaced matches of the player's whole career, with the last among them."""
@@ -216,7 +219,9 @@ class Ratings(Service):
 
     def _rate(self, table: Table) -> None:
         game, result = table.match.game, table.match.result
-        if not (table.rated and result and can_be_rated(game)) or result.aborted:
+        if not (table.rated and result) or result.aborted or why_unrated(game, table.match.setup.clocks):
+            return
+        if len(table.match.movers()) < 2:  # or one account could feed another by resigning
             return
         # Only a game that prices a resignation has a margin for every ending.
         if game.stake is not None and result.margins:

@@ -10,6 +10,7 @@ import logging
 import secrets
 from collections import OrderedDict, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ from typing import TYPE_CHECKING
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
+from plyhall._hall.fair_play import check_house_players
 from plyhall._hall.service import Service
 from plyhall._hall.services.ratings import Ratings
 from plyhall._hall.table import Table
@@ -73,6 +75,8 @@ class Tournaments(Service):
     async def start(self) -> None:
         store = self.hall.store
         self._last_id = await store.read(storage.last_id)
+        for id, people in (await store.read(storage.private_people)).items():
+            self.hall.visibility.set_people(id, people)
         for id in await store.read(storage.live_ids):
             try:
                 tournament = await store.read(partial(storage.load, id=id))
@@ -107,10 +111,18 @@ class Tournaments(Service):
         return name is not None and (name == tournament.organiser or self.hall.accounts.is_admin(name))
 
     def may_see(self, tournament: Tournament, name: str | None, key: str = "") -> bool:
-        if not tournament.private or self.may_run(tournament, name):
-            return True
         entrant = tournament.entrants.get(name or "")
-        return entrant.status != "removed" if entrant else secrets.compare_digest(key.encode(), tournament.key.encode())
+        has_key = not entrant and secrets.compare_digest(key.encode(), tournament.key.encode())
+        # A removed player's name stays in the standings.
+        names = tournament.people | (tournament.entrants.keys() - {name or ""})
+        return self.hall.visibility.sees_match(name, names, None if has_key else tournament.id)
+
+    def rename(self, old: str, new: str) -> None:
+        self.hall.store.write(partial(storage.rename, old=old, new=new))
+        self._entries[new] |= self._entries.pop(old, set())
+        for director in (*self._live.values(), *self._past.values()):
+            if old in director.tournament.entrants:
+                director.rename(old, new)
 
     async def find(self, id: int, viewer: str | None, key: str = "") -> Tournament:
         director = self._live.get(id) or self._past.get(id)
@@ -134,7 +146,11 @@ class Tournaments(Service):
         is_admin = viewer is not None and self.hall.accounts.is_admin(viewer)
         await self.hall.store.settled()
         query = partial(storage.finished_ids, viewer=viewer, everything=is_admin, before=before, count=count)
-        return [await self.find(id, viewer) for id in await self.hall.store.read(query)]
+        found = []
+        for id in await self.hall.store.read(query):
+            with suppress(PlyhallError):  # it names pupils
+                found.append(await self.find(id, viewer))
+        return found
 
     def standings(self, tournament: Tournament) -> list[Row]:
         def rating_of(name: str) -> tuple[float, float]:
@@ -178,6 +194,7 @@ class Tournaments(Service):
     def enter(self, tournament: Tournament, account: Account) -> None:
         if tournament.plan.rated and account.is_guest:
             raise HallError("unrated", "guests cannot play in a rated tournament")
+        check_house_players([account.name], tournament.plan.game, tournament.plan.clock, tournament.plan.rated)
         players, most = tournament.players, MAX_ENTRANTS[tournament.plan.format]
         if len(players) >= most and all(each.name != account.name for each in players):
             raise HallError("full", f"this tournament is full: the limit is {most} players")
@@ -186,6 +203,8 @@ class Tournaments(Service):
     def set_status(self, tournament: Tournament, name: str, status: Status) -> None:
         if tournament.is_over:
             raise HallError("not-now", "the tournament is over")
+        if status in ("in", "invited") and not self.hall.visibility.may_meet(name, tournament.people):
+            raise HallError("not-allowed", "on this server pupils play only within their class")
         if name not in tournament.entrants and len(tournament.entrants) >= _MAX_NAMES:
             raise HallError("full", f"a tournament can list {_MAX_NAMES} names")
         entrant = tournament.entrants.setdefault(name, Entrant(name, status))
@@ -234,6 +253,7 @@ class Tournaments(Service):
                 self._entries[name].discard(tournament.id)
 
     def _announce(self, tournament: Tournament, happening: Happening, pairings: list[Pairing]) -> None:
+        self.hall.visibility.set_people(tournament.id, tournament.people if tournament.private else None)
         if tournament.is_over == (tournament.id in self._live):
             self._file(self.director(tournament))
         # Every result to every entrant would grow as the square of the field.
@@ -254,10 +274,10 @@ class Tournaments(Service):
         for listener in self.on_news:
             listener(news)
 
-    def _open_table(self, tournament: Tournament, pairing: Pairing, setup: Setup) -> Table:
+    def _open_table(self, tournament: Tournament, pairing: Pairing, setup: Setup, rated: bool) -> Table:
         self._opening = tournament, pairing
         try:
-            return self.hall.tables.open(setup, tournament.plan.rated)
+            return self.hall.tables.open(setup, rated, tournament.id)
         finally:
             self._opening = None
 

@@ -1,5 +1,6 @@
 """Opens the database, for one server at a time, and brings its schema up to date."""
 
+import os
 import sqlite3
 from contextlib import ExitStack
 from pathlib import Path
@@ -83,6 +84,11 @@ def engine_for(place: URL) -> Engine:
     return engine
 
 
+def owner_only(path: str, flags: int) -> int:
+    """An `opener` for files that hold passwords."""
+    return os.open(path, flags, 0o600)
+
+
 def lock_file(place: URL, resources: ExitStack) -> None:
     """Keep other servers from an SQLite store until `resources` closes."""
     file = sqlite_file(place)
@@ -97,6 +103,14 @@ def lock_file(place: URL, resources: ExitStack) -> None:
         _platform.lock(lock)
     except OSError:
         raise in_use(place) from None
+    try:
+        # SQLite gives its other files the mode of this one.
+        open(file, "ab", opener=owner_only).close()
+        for each in (file, Path(f"{file}-wal"), Path(f"{file}-shm")):
+            if each.exists() and each.stat().st_mode & 0o007:
+                each.chmod(0o600)
+    except OSError as error:
+        raise StoreError(f"cannot keep the store {file} private: {error.strerror}") from None
 
 
 def in_use(place: URL) -> StoreInUse:

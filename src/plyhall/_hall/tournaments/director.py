@@ -41,7 +41,7 @@ class Director:
         hall: Hall,
         tournament: Tournament,
         announce: Callable[[Tournament, Happening, list[Pairing]], None],
-        open_table: Callable[[Tournament, Pairing, Setup], Table],
+        open_table: Callable[[Tournament, Pairing, Setup, bool], Table],
     ) -> None:
         self.hall = hall
         self.tournament = tournament
@@ -67,6 +67,19 @@ class Director:
         for timer in (self._alarm, self._pairing, *(wait.alarm for wait in self._waits.values())):
             if timer:
                 timer.cancel()
+
+    def rename(self, old: str, new: str) -> None:
+        tournament = self.tournament
+        tournament.revision += 1
+        tournament.entrants[new] = replace(tournament.entrants.pop(old), name=new)
+        for entrant in tournament.entrants.values():
+            if old in entrant.versus:
+                entrant.versus[new] = entrant.versus.pop(old)
+        for pairing in tournament.pairings.values():
+            pairing.first = new if pairing.first == old else pairing.first
+            pairing.second = new if pairing.second == old else pairing.second
+        for wait in self._waits.values():
+            wait.names = {new if name == old else name for name in wait.names}
 
     def _tables(self) -> list[tuple[Pairing, Table]]:
         undecided = self.tournament.undecided()
@@ -154,14 +167,14 @@ class Director:
         self.tournament.due = None
         pairings = [self._add_pairing(first, second, None if second else "bye") for first, second in pairs]
         for pairing in pairings:
-            self._play(pairing)
+            self._play(pairing, self.tournament.plan.rated)
         self.commit("round", pairings=pairings)
 
-    def _play(self, pairing: Pairing) -> None:
+    def _play(self, pairing: Pairing, rated: bool) -> None:
         if pairing.second:
             plan, names = self.tournament.plan, (pairing.first, pairing.second)
             setup = replace(Setup.draw(plan.game, names, [plan.clock] * 2, self.hall.rng), seating=(0, 1))
-            self._hold(pairing, self._open_table(self.tournament, pairing, setup), names)
+            self._hold(pairing, self._open_table(self.tournament, pairing, setup, rated), names)
 
     def _forfeit_unplayed(self) -> None:
         """In a round robin, everyone gets the same from a player who has left."""
@@ -277,5 +290,5 @@ class Director:
         changed = self._set_result(pairing, None)
         pairing.corrected = False
         self.tournament.state, self.tournament.due = "running", None
-        self._play(pairing)
+        self._play(pairing, rated=False)  # the players did not ask for this game
         self.commit("changed", changed, [pairing])

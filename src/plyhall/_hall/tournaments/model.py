@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple
 from plyhall._errors import quoted
 from plyhall._games import Game, parse_game
 from plyhall._hall.errors import HallError
-from plyhall._hall.services.ratings import can_be_rated
+from plyhall._hall.fair_play import why_unrated
 from plyhall._referee import Clock, parse_clock
 
 SWISS, ROUND_ROBIN, LADDER = "swiss", "round-robin", "ladder"
@@ -64,8 +64,8 @@ class Plan:
             raise _refusal(f"a tournament is one of {', '.join(MAX_ENTRANTS)}, not {quoted(self.format)}")
         if len(self.game.seats) != 2:
             raise _refusal("a tournament needs a game for two players")
-        if self.rated and not can_be_rated(self.game):
-            raise HallError("unrated", "this game cannot be rated")
+        if self.rated and (reason := why_unrated(self.game, [self.clock])):
+            raise HallError("unrated", reason)
         if len(self.title) > MAX_TITLE or not self.title.isprintable():
             raise _refusal(f"a title is one line of up to {MAX_TITLE} printable characters")
         if self.rounds is not None:
@@ -92,7 +92,8 @@ class Plan:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Plan:
         game, clock = parse_game(data["game"], data["definition"]), parse_clock(data["clock"])
-        return cls(data["format"], game, clock, *(data[key] for key in ("title", "rated", "rounds", "rest", "wait")))
+        rated = data["rated"] and not why_unrated(game, [clock])  # the first release rated handicaps
+        return cls(data["format"], game, clock, data["title"], rated, data["rounds"], data["rest"], data["wait"])
 
 
 @dataclass
@@ -164,6 +165,11 @@ class Tournament:
     def players(self) -> list[Entrant]:
         """All who have a place in the standings, best seed first."""
         return sorted((each for each in self.entrants.values() if each.number), key=lambda each: each.number)
+
+    @property
+    def people(self) -> set[str]:
+        """The organiser, and all who have a place or an invitation."""
+        return {self.organiser, *(each.name for each in self.entrants.values() if each.status != "removed")}
 
     @property
     def active(self) -> list[str]:

@@ -60,6 +60,9 @@ class Organiser:
         """One of `CONTROLS`. `start` also cuts short the rest before a round."""
         director = self._director(tournament, even_if_over=action in ("private", "public"))
         if action in ("pause", "resume"):
+            # Their own clock would stand still while they think.
+            if action == "pause" and any(self._name in (each.first, each.second) for each in tournament.undecided()):
+                raise _not_now("you cannot pause a tournament while you have a game in it")
             director.pause(action == "pause")
         elif action in ("finish", "cancel"):
             self._check_not_own(tournament, tournament.undecided())
@@ -133,12 +136,10 @@ class Organiser:
         director.correct(pairing, word)
 
     def replay(self, tournament: Tournament, number: int) -> None:
-        """Have a pairing played again now. This takes a finished tournament up again."""
+        """Have a pairing played again now, unrated. This takes a finished tournament up again."""
         director, pairing = self._pairing(tournament, number)
         if tournament.plan.format == LADDER and (tournament.is_over or pairing.round < tournament.round):
             raise _not_now("in a ladder only a game of the present round can be replayed")
-        # Otherwise an organiser could go on taking rating from someone who has left.
-        for name in (pairing.first, pairing.second or ""):
-            if not tournament.has(name) and not self._hall.presence.visitors(name) and tournament.plan.rated:
-                raise _not_now(f"{name} has left the tournament and is not logged in")
+        if tournament.paused and self._name in (pairing.first, pairing.second):
+            raise _not_now("resume the tournament before you play in it")
         director.replay(pairing)

@@ -54,14 +54,16 @@ def _count(row: Row, sides: list[Side]) -> None:
             row.versus[side.opponent] = points + side.points, games + 1
 
 
-def _break_ties(row: Row, rows: dict[str, Row], is_swiss: bool) -> None:
+def _break_ties(row: Row, rows: dict[str, Row], is_swiss: bool, rounds: int) -> None:
+    if is_swiss:
+        row.buchholz = row.points * max(rounds - len(row.sides), 0)
     for side in row.sides:
         if side.opponent and (side.played or not is_swiss):
             strength = rows[side.opponent].points
             row.direct += side.points * (strength == row.points)
         else:
-            # A point won without play counts as won against an equal, so that a bye costs no place.
-            strength = row.points * side.points
+            # As by FIDE's rule, any round without play counts as one against an equal.
+            strength = row.points
         row.buchholz += strength
         row.berger += strength * side.points
 
@@ -83,8 +85,9 @@ def standings(tournament: Tournament, rating_of: Callable[[str], tuple[float, fl
                 sides[side.name].append(side)
         for name, row in rows.items():
             _count(row, sides[name])
+        rounds = tournament.round - bool(tournament.undecided())
         for name, row in rows.items():
-            _break_ties(row, rows, plan.format == SWISS)
+            _break_ties(row, rows, plan.format == SWISS, rounds)
             first = row.buchholz if plan.format == SWISS else row.direct
             keys[name] = row.points, first, row.berger, row.wins, round(row.margin, 3)
     ordered = sorted(rows.values(), key=lambda row: keys[row.name], reverse=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, Row, Table, bindparam, delete, func, insert, select, update
 
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.tournaments import entrants, pairings, tournaments
@@ -60,6 +60,27 @@ def load(connection: Connection, id: int) -> Tournament | None:
         pairing = Pairing(*values)
         tournament.pairings[pairing.number] = pairing
     return tournament
+
+
+def private_people(connection: Connection) -> dict[int, set[str]]:
+    private = select(tournaments.c.id, tournaments.c.organiser).where(tournaments.c.private)
+    people = {id: {organiser} for id, organiser in connection.execute(private)}
+    listed = select(entrants.c.tournament, entrants.c.name).join(tournaments, tournaments.c.id == entrants.c.tournament)
+    for id, name in connection.execute(listed.where(tournaments.c.private, entrants.c.status != "removed")):
+        people[id].add(name)
+    return people
+
+
+def rename(connection: Connection, old: str, new: str) -> None:
+    for id in connection.scalars(select(entrants.c.tournament).filter_by(name=old)).all():
+        for column in (entrants.c.name, pairings.c.first, pairings.c.second):
+            connection.execute(update(column.table).filter_by(tournament=id).where(column == old).values({column: new}))
+        for name, versus in connection.execute(
+            select(entrants.c.name, entrants.c.versus).filter_by(tournament=id)
+        ).all():
+            if old in versus:
+                versus[new] = versus.pop(old)
+                connection.execute(update(entrants).filter_by(tournament=id, name=name).values(versus=versus))
 
 
 def live_ids(connection: Connection) -> list[int]:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
 
 
-@verb("admin")
+@verb("admin COMMAND [NAME]")
 async def admin(session: LineSession, line: Line) -> None:
     check_owner(session)
     hall, me = session.hall, session.account.name
@@ -23,6 +23,7 @@ async def admin(session: LineSession, line: Line) -> None:
         raise ProtocolError("not-allowed", "only an administrator can do that")
     action = line.arguments("COMMAND")[0].lower()
     arguments = [] if action == "status" else line.arguments("COMMAND NAME")[1:]
+    line.check("COMMAND NAME" if arguments else "status")
     if action in ("add", "password"):
         name, password = check_name(arguments[0]), new_password()
         pair = [name, await hall.accounts.hashed(password)]

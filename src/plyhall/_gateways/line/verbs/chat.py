@@ -13,26 +13,26 @@ if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
 
 
-@verb("say")
+@verb("say MATCH TEXT…")
 def say(session: LineSession, line: Line) -> None:
     match, text = line.arguments("MATCH TEXT…")
     session.hall[Chat].say(session, whole_number(match.removesuffix(".0").removesuffix(".1"), "a match's id"), text)
 
 
-@verb("tell")
+@verb("tell NAME TEXT…")
 def tell(session: LineSession, line: Line) -> None:
     session.hall[Chat].tell(session.account, *line.arguments("NAME TEXT…"))
     session.answer("ok tell")
 
 
-@verb("listen", "unlisten")
+@verb("listen CHANNEL", "unlisten CHANNEL")
 def listen(session: LineSession, line: Line) -> None:
     chat = session.hall[Chat]
     (chat.join if line.verb == "listen" else chat.leave)(session, *line.arguments("CHANNEL"))
     session.answer(f"ok {line.verb}")
 
 
-@verb("post")
+@verb("post CHANNEL TEXT…")
 def post(session: LineSession, line: Line) -> None:
     session.hall[Chat].post(session, *line.arguments("CHANNEL TEXT…"))
 

@@ -42,9 +42,9 @@ def check_owner(session: LineSession) -> None:
         raise ProtocolError("not-allowed", "a bot token cannot do that: log in with the password")
 
 
-@verb("register", "login", "guest", "resume", needs_login=False)
+@verb("register NAME PASSWORD…", "login NAME PASSWORD…", "guest", "resume TOKEN", needs_login=False)
 async def log_in(session: LineSession, line: Line) -> None:
-    if session.logged_in:
+    if session.logged_in and not (line.verb == "register" and session.account.is_guest):
         raise ProtocolError("logged-in", f"this connection is already logged in as {session.account.name}")
     accounts = session.hall.accounts
     if rate := _RATES.get(line.verb):
@@ -57,8 +57,13 @@ async def log_in(session: LineSession, line: Line) -> None:
         account = await accounts.new_guest()
         key = _Key(accounts.issue_token(account))
     else:
-        enter = accounts.register if line.verb == "register" else accounts.log_in
-        account = await enter(*line.arguments("NAME PASSWORD…"))
+        name, password = line.arguments("NAME PASSWORD…")
+        if line.verb == "login":
+            account = await accounts.log_in(name, password)
+        else:
+            account = await session.hall.accounts.register(name, password)
+            if session.logged_in:
+                session.hall.adopt_guest(session.account.name, account, session)
         key = _Key(accounts.issue_token(account), knew_password=True)
     _keys[session] = key
     session.log_in(account, key.token)
@@ -91,7 +96,7 @@ def log_out(session: LineSession, line: Line) -> None:
     session.hall.store.after(session.wire.close)
 
 
-@verb("password")
+@verb("password NEW…")
 async def change_password(session: LineSession, line: Line) -> None:
     check_owner(session)
     accounts, key = session.hall.accounts, _keys.get(session)
@@ -103,7 +108,7 @@ async def change_password(session: LineSession, line: Line) -> None:
     session.answer("ok password")
 
 
-@verb("token")
+@verb("token new|revoke LABEL")
 async def bot_token(session: LineSession, line: Line) -> None:
     check_owner(session)
     tokens, name = session.hall.accounts.tokens, session.account.name
@@ -127,13 +132,13 @@ async def bot_tokens(session: LineSession, line: Line) -> None:
     session.answer("\n".join([*(f"token {label} created={made:.0f}" for label, made in labels.items()), "ok tokens"]))
 
 
-@verb("bot")
+@verb("bot on|off")
 def bot(session: LineSession, line: Line) -> None:
     session.hall.accounts.mark(session.account.name, "bot", switch(line.arguments("on|off")[0], "bot"))
     session.answer("ok bot")
 
 
-@verb("option", needs_login=False)
+@verb("option NAME=on|off…", needs_login=False)
 def option(session: LineSession, line: Line) -> None:
     line.arguments("NAME=on")
     settings = {name: switch(value, f"the option {quoted(name)}") for name, value in line.fields(0).items()}
@@ -144,7 +149,7 @@ def option(session: LineSession, line: Line) -> None:
     session.answer("ok option")
 
 
-@verb("ping", needs_login=False)
+@verb("ping [WORD]…", needs_login=False)
 def ping(session: LineSession, line: Line) -> None:
     session.answer(f"pong {as_text(line.text[:200])}".rstrip())
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from plyhall._errors import quoted
 from plyhall._games import Game, Position, definition_from_word, definition_to_word, parse_game
 from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
 from plyhall._hall.lobby import Offered, Seated, Withdrawn
@@ -15,7 +14,6 @@ from plyhall._referee import parse_clock
 if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
 
-_ASK_FIELDS = ("clock", "to", "rated", "position", "definition", "link")
 _ROOM_FOR_THE_REST = 4000
 
 
@@ -28,36 +26,35 @@ def _read_game(name: str, fields: dict[str, str]) -> tuple[Game, Position | None
     return game, start
 
 
-@verb("ask")
+@verb("ask GAME [clock=] [to=] [rated=] [position=] [definition=] [link=]")
 async def ask(session: LineSession, line: Line) -> None:
     (name,) = line.arguments("GAME")
     fields = line.fields()
-    # A misspelt field would quietly give another game than the one meant.
-    if unknown := fields.keys() - _ASK_FIELDS:
-        raise ProtocolError("syntax", f"ask has no field {quoted(min(unknown))}: use {', '.join(_ASK_FIELDS)}")
     game, start = await session.hall[SlowGames].run(_read_game, name, fields)
     clock = parse_clock(fields.get("clock", game.default_clock))
     rated = switch(fields.get("rated", "0"), "rated")
     by_link = switch(fields.get("link", "0"), "link")
     names = fields["to"].split(",")[: len(game.seats)] if "to" in fields else []
-    invited = [await session.hall.find_player(name) for name in names]
+    invited = [await session.hall.find_player(name, session.account.name) for name in names]
     session.hall.lobby.ask(session.account, game, clock, invited, rated, start, by_link=by_link)
 
 
-@verb("claim")
+@verb("claim KEY")
 def claim(session: LineSession, line: Line) -> None:
     session.hall.lobby.claim(session.account, *line.arguments("KEY"))
 
 
-@verb("rematch")
+@verb("rematch MATCH")
 async def rematch(session: LineSession, line: Line) -> None:
     hall, name = session.hall, session.account.name
-    table = await hall.tables.find(whole_number(line.arguments("MATCH")[0], "a match's id"))
+    table = await hall.tables.find(whole_number(line.arguments("MATCH")[0], "a match's id"), name)
     table.player(name)
-    hall.lobby.rematch(session.account, table, [await hall.find_player(each) for each in table.players if each != name])
+    hall.lobby.rematch(
+        session.account, table, [await hall.find_player(each, name) for each in table.players if each != name]
+    )
 
 
-@verb("accept", "decline", "cancel")
+@verb("accept ID", "decline ID", "cancel ID")
 def answer_offer(session: LineSession, line: Line) -> None:
     lobby, id = session.hall.lobby, whole_number(line.arguments("ID")[0], "an offer's id")
     if line.verb == "accept":
@@ -74,13 +71,15 @@ def offered(session: LineSession, news: Offered) -> str:
         offer.id,
         from_=offer.asker,
         game=offer.game,
-        clock=offer.clock,
+        clock=offer.clock if session.account.name == offer.asker else offer.their_clock,
         rated=int(offer.rated),
         to=",".join(offer.invited) or None,
         position=offer.start,
         definition=definition_to_word(offer.game.definition) or None,
         link=offer.key if offer.by_link else None,
         rematch=offer.rematch,
+        settings=f"{offer.clock};{offer.their_clock}" if offer.clock != offer.their_clock else None,
+        seats=",".join(offer.seats) or None,
     )
 
 

@@ -16,7 +16,6 @@ from plyhall._hall.table import Table
 from plyhall._notation import Move, NotationError, parse_move
 from plyhall._numbers import parse_number
 from plyhall._protocol import Line, ProtocolError, format_line, refused_line
-from plyhall._referee.proposals import KINDS
 
 if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
@@ -45,20 +44,21 @@ def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pendin
         return act(table, board)
 
     async def from_archive() -> None:
-        table = await session.hall.tables.find(id)
+        table = await session.hall.tables.find(id, session.account.name)
         table.answer_only(session)
         if pending := act_on(table):
             await pending
 
-    if table := session.hall.tables.get(id):
+    if table := session.hall.tables.in_progress(id, session.account.name):
         return act_on(table)
     return from_archive()
 
 
-@verb("move")
+@verb("move BOARD PLY NOTATION…")
 def move(session: LineSession, line: Line) -> Pending:
     # Nearly every line is a short move in a match in progress, so that case is read in one step.
-    if (usual := _USUAL_MOVE.fullmatch(line.text)) and (table := session.hall.tables.get(int(usual[1]))):
+    usual = _USUAL_MOVE.fullmatch(line.text)
+    if usual and (table := session.hall.tables.get(int(usual[1]))) and session.account.name in table.players:
         return _play(session, int(usual[2]), usual[3], table, 0)
     word, number, text = line.arguments("BOARD PLY NOTATION…")
     if len(text.encode()) > MAX_MOVE_BYTES:
@@ -87,7 +87,11 @@ async def _play_slowly(session: LineSession, table: Table, player: int, board: i
         session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
 
 
-@verb("resign", "reject", *KINDS)
+@verb(
+    *(f"{name} BOARD" for name in ("resign", "reject", "draw", "count", "abort")),
+    "score BOARD MARGIN",
+    "undo BOARD [plies=]",
+)
 def negotiate(session: LineSession, line: Line) -> Pending:
     value: Decimal | None = None
     if line.verb == "score":
@@ -107,12 +111,12 @@ def negotiate(session: LineSession, line: Line) -> Pending:
     return at_table(session, line.arguments("BOARD")[0], act)
 
 
-@verb("watch")
+@verb("watch MATCH")
 def watch(session: LineSession, line: Line) -> Pending:
     return at_table(session, line.arguments("MATCH")[0], lambda table, _: session.hall.tables.watch(session, table))
 
 
-@verb("unwatch")
+@verb("unwatch MATCH")
 def unwatch(session: LineSession, line: Line) -> None:
     session.hall.tables.unwatch(session, _read_board(*line.arguments("MATCH"))[0])
     session.answer("ok unwatch")
@@ -122,11 +126,11 @@ def unwatch(session: LineSession, line: Line) -> None:
 def matches(session: LineSession, line: Line) -> None:
     lines = [
         format_line("match", table.id, game=table.match.game, players=",".join(table.players), rated=int(table.rated))
-        for table in session.hall.tables
+        for table in session.hall.tables.shown_to(session.account.name)
     ]
     session.answer("\n".join([*lines, "ok matches"]))
 
 
 @verb("who")
 def who(session: LineSession, line: Line) -> None:
-    session.answer("\n".join([*(f"player {name}" for name in session.hall.presence.names()), "ok who"]))
+    session.answer("\n".join([*(f"player {name}" for name in session.hall.present(session.account.name)), "ok who"]))

@@ -54,11 +54,11 @@ def _look_ahead(position: Position, text: str) -> dict[str, Any]:
     }
 
 
-@verb("preview")
+@verb("preview BOARD PLY NOTATION…")
 async def preview(session: LineSession, line: Line) -> None:
     word, ply, text = line.arguments("BOARD PLY NOTATION…")
     id, _, number = word.partition(".")
-    table = await session.hall.tables.find(whole_number(id, "a match's id"))
+    table = await session.hall.tables.find(whole_number(id, "a match's id"), session.account.name)
     place = whole_number(number or "0", "a board's number"), whole_number(ply, "the ply")
     player = table.player(session.account.name)
     if len(text) > MAX_PREVIEW:
@@ -71,10 +71,10 @@ async def preview(session: LineSession, line: Line) -> None:
     session.answer(json_lines(f"preview {table.id}.{place[0]} {place[1]}", as_json(answer)))
 
 
-@verb("running")
+@verb("running MATCH")
 async def running(session: LineSession, line: Line) -> None:
     id = whole_number(line.arguments("MATCH")[0], "a match's id")
     await session.hall.store.settled()  # a clock starts only once the last move is on disk
-    table = session.hall.tables.get(id)
+    table = session.hall.tables.in_progress(id, session.account.name)
     runs = table is not None and any(board.timers[player].running for board, player in table.match.due())
     session.answer(f"running {id} {int(runs)}")

@@ -30,21 +30,25 @@ def _line(session: LineSession, standing: Standing) -> str:
     )
 
 
-@verb("ratings")
+@verb("ratings [NAME]")
 async def ratings(session: LineSession, line: Line) -> None:
-    account = await session.hall.find_player(line.text.split()[0]) if line.text else session.account
+    account = await session.hall.find_player(line.text, session.account.name) if line.text else session.account
     session.answer(
         "\n".join([*(_line(session, each) for each in session.hall[Ratings].of(account.name)), "ok ratings"])
     )
 
 
-@verb("top")
+@verb("top POOL [from=] [count=]")
 def top(session: LineSession, line: Line) -> None:
     service, fields = session.hall[Ratings], line.fields()
     pool = service.pool_named(*line.arguments("POOL"))
     start = max(whole_number(fields.get("from", "1"), "from") - 1, 0)
     count = min(whole_number(fields.get("count", "20"), "count"), _MAX_ROWS)
-    session.answer("\n".join([*(_line(session, each) for each in service.top(pool, start, count)), "ok top"]))
+    session.answer(
+        "\n".join(
+            [*(_line(session, each) for _, each in service.top(pool, session.account.name, start, count)), "ok top"]
+        )
+    )
 
 
 @notice(Rated)

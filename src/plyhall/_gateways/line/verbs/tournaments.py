@@ -19,10 +19,18 @@ from plyhall._referee import parse_clock
 if TYPE_CHECKING:
     from plyhall._gateways.line.session import LineSession
 
-_FIELDS = {"clock", "rated", "private", "in", "rest", "wait"}
+_FIELDS = ("clock", "rated", "private", "in", "rest", "wait")
 _COUNTS = {SWISS: "rounds", ROUND_ROBIN: "cycles"}
 _TITLE = re.compile(r"\stitle=", re.IGNORECASE)
-_COMMANDS = ("new", "show", "follow", "unfollow", *CONTROLS, "delay", "invite", "add", "remove", "correct", "replay")
+_COMMANDS = {
+    "new": "FORMAT GAME…",
+    "show": "ID [key=]",
+    **dict.fromkeys(("follow", "unfollow", *CONTROLS), "ID"),
+    "delay": "ID SECONDS",
+    **dict.fromkeys(("invite", "add", "remove"), "ID NAME"),
+    "correct": "ID PAIRING RESULT",
+    "replay": "ID PAIRING",
+}
 
 
 def _figure(number: float) -> str:
@@ -91,7 +99,7 @@ async def _find(session: LineSession, word: str, key: str = "") -> Tournament:
     return await session.hall[Tournaments].find(whole_number(word, "a tournament's id"), session.account.name, key)
 
 
-@verb("join", "withdraw")
+@verb("join ID [key=]", "withdraw ID [key=]")
 async def join(session: LineSession, line: Line) -> None:
     tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
     if line.verb == "join":
@@ -101,7 +109,7 @@ async def join(session: LineSession, line: Line) -> None:
     session.answer(f"{_summary(tournament)}\nok {line.verb}")
 
 
-@verb("tournaments")
+@verb("tournaments [before=]")
 async def tournaments(session: LineSession, line: Line) -> None:
     service, name = session.hall[Tournaments], session.account.name
     if before := line.fields(0).get("before"):
@@ -112,14 +120,14 @@ async def tournaments(session: LineSession, line: Line) -> None:
     session.answer("\n".join([*map(_summary, found), "ok tournaments"]))
 
 
-@verb("standings")
+@verb("standings ID [key=]")
 async def standings(session: LineSession, line: Line) -> None:
     tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
     rows = session.hall[Tournaments].standings(tournament)
     session.answer("\n".join([*(_standing_line(tournament, row) for row in rows), "ok standings"]))
 
 
-@verb("pairings")
+@verb("pairings ID [round=] [key=]")
 async def pairings(session: LineSession, line: Line) -> None:
     fields = line.fields()
     tournament = await _find(session, line.arguments("ID")[0], fields.get("key", ""))
@@ -135,10 +143,11 @@ def _create(session: LineSession, line: Line) -> Tournament:
     _, format, game_name = line.arguments("new FORMAT GAME")
     format, game, fields = format.lower(), parse_game(game_name), line.fields(3)
     count = _COUNTS.get(format, "rounds")
-    # A misspelt field would quietly give another tournament than the one meant.
-    if unknown := fields.keys() - _FIELDS - {count}:
-        known = ", ".join([*sorted({*_FIELDS, count}), "title"])
-        raise ProtocolError("syntax", f"this tournament has no field {quoted(min(unknown))}: use {known}")
+    line.check(" ".join(["new FORMAT GAME", *(f"[{key}=]" for key in (*_FIELDS, count, "title"))]))
+    if misplaced := re.search(r"(?:^|\s)([A-Za-z]+)=", "".join(title)):
+        raise ProtocolError(
+            "syntax", f"title takes the rest of the line, so {quoted(misplaced[1])} must come before it"
+        )
     numbers = {key: whole_number(fields[key], key) for key in (count, "in", "rest", "wait") if key in fields}
     plan = Plan(
         format,
@@ -159,7 +168,7 @@ async def _organise(session: LineSession, line: Line, action: str) -> Tournament
     service, organiser = session.hall[Tournaments], Organiser(session.hall, session.account)
     word = line.arguments(f"{action} ID")[1]
     if action in ("invite", "add", "remove"):
-        account = await session.hall.find_player(line.arguments(f"{action} ID NAME")[2])
+        account = await session.hall.find_player(line.arguments(f"{action} ID NAME")[2], session.account.name)
         tournament = await _find(session, word)
         {"invite": organiser.invite, "add": organiser.add, "remove": organiser.remove}[action](tournament, account)
         return tournament
@@ -180,11 +189,12 @@ async def _organise(session: LineSession, line: Line, action: str) -> Tournament
     return tournament
 
 
-@verb("tournament")
+@verb("tournament COMMAND…")
 async def tournament(session: LineSession, line: Line) -> None:
     action = line.arguments("COMMAND")[0].lower()
     if action not in _COMMANDS:
         raise ProtocolError("syntax", f"tournament has no command {quoted(action)}: use {', '.join(_COMMANDS)}")
+    line.check(f"{action} {_COMMANDS[action]}")
     found = _create(session, line) if action == "new" else await _organise(session, line, action)
     may_share = found.private and session.hall[Tournaments].may_run(found, session.account.name)
     session.answer(f"{_summary(found, found.key if may_share else None)}\nok tournament")

@@ -1,6 +1,6 @@
 """Coming in as a guest or by password, going out, and tokens for bots."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
 
@@ -8,28 +8,24 @@ from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.verbs.entrance import came_in_with
 from plyhall._gateways.web.cookies import SESSION, set_cookie
 from plyhall._gateways.web.frame import (
+    Form,
     Member,
-    Posted,
     TheHall,
     Viewer,
     current_account,
+    form_of,
+    is_ticked,
+    new_guest,
     page,
     redirect,
     spend,
     status_of,
 )
-from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.services.moderation import Expelled
 
 router = APIRouter(include_in_schema=False)
-
-
-async def _let_in(request: Request, hall: Hall, account: Account, response: Response) -> Response:
-    set_cookie(request, response, SESSION, hall.accounts.issue_token(account))
-    await hall.store.settled()
-    return response
 
 
 def _hang_up(hall: Hall, name: str, text: str, label: str | None = None) -> None:
@@ -46,10 +42,11 @@ async def session(viewer: Viewer) -> dict[str, str | None]:
 
 @router.post("/session/guest")
 async def guest(request: Request, hall: TheHall, viewer: Viewer) -> Response:
-    if viewer:
-        return Response(status_code=204)
-    spend(request, "guests")
-    return await _let_in(request, hall, await hall.accounts.new_guest(), Response(status_code=204))
+    response = Response(status_code=204)
+    if not viewer:
+        await new_guest(request, response)
+        await hall.store.settled()
+    return response
 
 
 async def _door(request: Request, hall: Hall, form: dict[str, str], error: HallError | None = None) -> Response:
@@ -63,6 +60,7 @@ async def _door(request: Request, hall: Hall, form: dict[str, str], error: HallE
         name=form.get("name", ""),
         next=form.get("next", "/"),
         error=error,
+        has_guests=hall.accounts.is_open("guests"),
         is_playing=viewer and hall.tables.of(viewer.name),
     )
 
@@ -75,8 +73,10 @@ async def door(request: Request, hall: TheHall, next: str = "/") -> Response:
 
 @router.post("/login")
 @router.post("/register")
-async def enter(request: Request, hall: TheHall, form: Posted) -> Response:
-    is_new = request.url.path == "/register"
+async def enter(
+    request: Request, hall: TheHall, form: Annotated[Form, form_of("name", "password", "next", "stay")]
+) -> Response:
+    is_new, stays = request.url.path == "/register", is_ticked(form, "stay")
     try:
         spend(request, "registrations" if is_new else "logins")
         # The line protocol cannot carry blanks at the ends of a password, and it must work there too.
@@ -84,7 +84,12 @@ async def enter(request: Request, hall: TheHall, form: Posted) -> Response:
         account = await (hall.accounts.register if is_new else hall.accounts.log_in)(name, password)
     except HallError as error:
         return await _door(request, hall, form, error)
-    return await _let_in(request, hall, account, redirect(form.get("next", "/")))
+    if is_new and (guest := await hall.accounts.guest_of(request.cookies.get(SESSION, ""))):
+        hall.adopt_guest(guest, account)
+    response = redirect(form.get("next", "/"))
+    set_cookie(request, response, SESSION, hall.accounts.issue_token(account), stays)
+    await hall.store.settled()
+    return response
 
 
 @router.post("/logout")
@@ -111,7 +116,9 @@ async def account(request: Request, hall: TheHall, member: Member) -> Response:
 
 
 @router.post("/account/tokens")
-async def new_token(request: Request, hall: TheHall, member: Member, form: Posted) -> Response:
+async def new_token(
+    request: Request, hall: TheHall, member: Member, form: Annotated[Form, form_of("label")]
+) -> Response:
     try:
         token = await hall.accounts.tokens.issue_for_bot(member.name, form.get("label", "").strip())
     except HallError as error:
@@ -120,7 +127,7 @@ async def new_token(request: Request, hall: TheHall, member: Member, form: Poste
 
 
 @router.post("/account/tokens/revoke")
-async def revoke_token(hall: TheHall, member: Member, form: Posted) -> Response:
+async def revoke_token(hall: TheHall, member: Member, form: Annotated[Form, form_of("label")]) -> Response:
     if (label := form.get("label", "")) in await hall.accounts.tokens.labels(member.name):
         hall.accounts.tokens.revoke_label(member.name, label)
         _hang_up(hall, member.name, "this token has been revoked", label)
@@ -128,7 +135,9 @@ async def revoke_token(hall: TheHall, member: Member, form: Posted) -> Response:
 
 
 @router.post("/account/password")
-async def change_password(request: Request, hall: TheHall, member: Member, form: Posted) -> Response:
+async def change_password(
+    request: Request, hall: TheHall, member: Member, form: Annotated[Form, form_of("old", "new")]
+) -> Response:
     try:
         spend(request, "logins")
         await hall.accounts.log_in(member.name, form.get("old", "").strip())

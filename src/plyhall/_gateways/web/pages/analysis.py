@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Request
 
 from plyhall._engines.analysis import NotAnalysable
-from plyhall._gateways.web.frame import TheHall, Viewer
+from plyhall._gateways.web.frame import TheHall, ViewerName
 from plyhall._hall.limits import address_key
 from plyhall._hall.services.analysis import Analyses, Analysis, StillInPlay
 from plyhall._native import KernelMissing
@@ -47,11 +47,11 @@ def _with_fitting_status() -> Iterator[None]:
 
 
 @router.get("/api/matches/{id}/analysis")
-async def analysis(hall: TheHall, viewer: Viewer, id: int, board: int = 0) -> dict[str, Any]:
+async def analysis(hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -> dict[str, Any]:
     """The moves that have been judged so far. Scores are Black's."""
     with _with_fitting_status():
         try:
-            return _described(await hall[Analyses].find(id, board, viewer.name if viewer else None))
+            return _described(await hall[Analyses].find(id, board, viewer))
         except NotAnalysable:
             return _nothing("unsupported")
         except KernelMissing:
@@ -59,8 +59,8 @@ async def analysis(hall: TheHall, viewer: Viewer, id: int, board: int = 0) -> di
 
 
 @router.post("/api/matches/{id}/analysis", status_code=202)
-async def analyse(request: Request, hall: TheHall, viewer: Viewer, id: int, board: int = 0) -> dict[str, Any]:
+async def analyse(request: Request, hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -> dict[str, Any]:
     """Put a finished Othello or Kropki match in the queue for analysis."""
     with _with_fitting_status():
-        await hall[Analyses].ask(id, board, address_key(request.client.host) if request.client else "")
+        await hall[Analyses].ask(id, board, viewer, address_key(request.client.host) if request.client else "")
     return await analysis(hall, viewer, id, board)

@@ -4,12 +4,11 @@ from urllib.parse import quote, urlencode
 
 from fastapi import APIRouter, Request, Response
 
-from plyhall._gateways.web.frame import Nav, TheHall, page
+from plyhall._gateways.web.frame import Nav, TheHall, ViewerName, page
 from plyhall._gateways.web.languages import marked
 from plyhall._gateways.web.listings import FAMILIES, Search, find_page, summary_of_table
 from plyhall._gateways.web.titles import formats_of
 from plyhall._hall.search import Query
-from plyhall._records.formats import WRITERS
 
 router = APIRouter(include_in_schema=False)
 NAV = Nav(40, marked("Archive"), "/archive")
@@ -19,23 +18,23 @@ _FILTERS = ("player", "game", "since", "until")
 
 
 @router.get("/archive")
-async def archive(request: Request, hall: TheHall, query: Search, after: str = "") -> Response:
+async def archive(request: Request, hall: TheHall, viewer: ViewerName, query: Search, after: str = "") -> Response:
     filters = {name: request.query_params.get(name, "") for name in _FILTERS}
     return await page(
         request,
         "archive.html",
-        listing=await find_page(hall, query, after, _PAGE),
+        listing=await find_page(hall, viewer, query, after, _PAGE),
         filters=filters,
         search=urlencode({name: value for name, value in filters.items() if value}),
         families=FAMILIES,
-        formats=formats_of(name) if (name := query.game or query.family) else list(WRITERS),
+        formats=formats_of(name) if (name := query.game or query.family) else ["zip", "txt"],
     )
 
 
 @router.get("/players/{name}")
-async def player(request: Request, hall: TheHall, name: str, after: str = "") -> Response:
-    account = await hall.find_player(name)
-    playing = [summary_of_table(table) for table in hall.tables.of(account.name)[-_PAGE:]]
+async def player(request: Request, hall: TheHall, viewer: ViewerName, name: str, after: str = "") -> Response:
+    account = await hall.find_player(name, viewer)
+    playing = [summary_of_table(table) for table in hall.tables.shown_to(viewer, account.name)[-_PAGE:]]
     await hall.store.settled()
     return await page(
         request,
@@ -46,5 +45,5 @@ async def player(request: Request, hall: TheHall, name: str, after: str = "") ->
         is_bot=hall.accounts.is_bot(account.name),
         is_online=bool(hall.presence.visitors(account.name)),
         playing=playing[::-1],
-        listing=await find_page(hall, Query(account.name), after, _PAGE),
+        listing=await find_page(hall, viewer, Query(account.name), after, _PAGE),
     )

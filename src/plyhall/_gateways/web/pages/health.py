@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
+from plyhall._addresses import is_loopback
 from plyhall._hall.hall import Hall
 
 router = APIRouter(include_in_schema=False)
@@ -38,8 +39,24 @@ async def health(request: Request) -> Response:
     return JSONResponse(report, 200 if hall.store.trouble in ("", "slow") else 503)
 
 
+def _is_local(request: Request) -> bool:
+    """Straight from this machine, and not from a visitor through a proxy on it."""
+    if any(name in ("forwarded", "via", "x-real-ip") or name.startswith("x-forwarded-") for name in request.headers):
+        return False
+    return bool(request.client and is_loopback(request.client.host) and is_loopback(request.url.hostname or ""))
+
+
+async def _has_administrators_token(request: Request) -> bool:
+    accounts = request.app.state.hall.accounts
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    holder = scheme.lower() == "bearer" and await accounts.tokens.holder(token)
+    return bool(holder and accounts.is_admin(holder.name))
+
+
 @router.get("/metrics")
 async def metrics(request: Request) -> Response:
+    if not (_is_local(request) or await _has_administrators_token(request)):
+        raise HTTPException(403, "this is for the server's own machine, or for an administrator's bot token")
     registry = CollectorRegistry()
     registry.register(_HallCollector(request.app.state.hall))
     ProcessCollector(registry=registry)

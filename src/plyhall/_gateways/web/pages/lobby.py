@@ -82,7 +82,8 @@ def _variants() -> list[str]:
 
 
 @router.get("/")
-async def lobby(request: Request, hall: TheHall) -> Response:
+async def lobby(request: Request, hall: TheHall, challenge: str = "") -> Response:
+    """The page's script opens its form for the player named in `challenge`."""
     all_on = explain_rules(Rules._make([True] * len(TAGS)))
     return await page(
         request,
@@ -98,7 +99,7 @@ async def lobby(request: Request, hall: TheHall) -> Response:
 def _describe(name: str) -> dict[str, Any]:
     try:
         game = parse_game(name)
-        return {"name": game.name, **_sample(game.start())}
+        return {"name": game.name, "asker": game.preferred_seat, **_sample(game.start())}
     except PlyhallError as error:
         return {"name": name, "error": str(error)}
 
@@ -112,7 +113,7 @@ async def describe(request: Request, hall: TheHall, name: str = "") -> dict[str,
 
 @router.get("/challenges/{key}")
 async def challenge(request: Request, hall: TheHall, viewer: Viewer, key: str) -> Response:
-    offer = hall.lobby.link(key)
+    offer = hall.lobby.link(key, viewer.name if viewer else None)
     await hall.store.settled()
     if offer is None:
         if key.isprintable() and (id := await hall[LastingOffers].match_of(key)):

@@ -9,12 +9,11 @@ from fastapi import APIRouter, Request, Response
 from plyhall import _native
 from plyhall._games import Game, parse_game
 from plyhall._gateways.line.verbs.previews import leaves_chains_open
-from plyhall._gateways.web.frame import TheHall, Viewer, page
+from plyhall._gateways.web.frame import TheHall, ViewerName, page
 from plyhall._gateways.web.frames import frames_of, off_the_loop, records_seen
 from plyhall._gateways.web.listings import find_summary
 from plyhall._gateways.web.titles import formats_of, typed_name
-from plyhall._hall import archive, search
-from plyhall._hall.errors import HallError
+from plyhall._hall import search
 from plyhall._hall.hall import Hall
 from plyhall._hall.services.chat import LINGER_SECONDS
 from plyhall._hall.services.slow_games import SlowGames
@@ -30,9 +29,9 @@ _ANALYSED = ("othello", "kropki")
 
 
 @router.get("/matches/featured")
-async def featured(hall: TheHall) -> list[str]:
+async def featured(hall: TheHall, viewer: ViewerName) -> list[str]:
     """For the lobby: the rated matches first, and then the newest."""
-    tables = sorted(hall.tables, key=lambda table: (table.rated, table.id), reverse=True)
+    tables = sorted(hall.tables.shown_to(viewer), key=lambda table: (table.rated, table.id), reverse=True)
     await hall.store.settled()
     return [str(table.id) for table in tables[:_FEATURED]]
 
@@ -61,13 +60,13 @@ async def _game_of(hall: Hall, id: int) -> Game:
 
 
 @router.get("/matches/{id:int}")
-async def match(request: Request, hall: TheHall, viewer: Viewer, id: int) -> Response:
-    summary = await find_summary(hall, id)
+async def match(request: Request, hall: TheHall, viewer: ViewerName, id: int) -> Response:
+    summary = await find_summary(hall, viewer, id)
     game = await _game_of(hall, id)
     about = {
         "id": str(id),
         "live": summary.ended is None,
-        "viewer": viewer.name if viewer else "",
+        "viewer": viewer or "",
         "players": summary.players,
         "imported": summary.imported,
         **_traits(game),
@@ -89,16 +88,12 @@ def _frames(records: list[Record]) -> str:
 
 
 @router.get("/matches/{id:int}/frames")
-async def frames(hall: TheHall, viewer: Viewer, id: int) -> Response:
-    if table := hall.tables.get(id):
-        player = table.players.index(viewer.name) if viewer and viewer.name in table.players else None
+async def frames(hall: TheHall, viewer: ViewerName, id: int) -> Response:
+    if table := hall.tables.in_progress(id, viewer):
+        player = table.players.index(viewer) if viewer and viewer in table.players else None
         records = records_seen(table.match.setup, seen_by(player, table.match.catch_up(now())))
         await hall.store.settled()
     else:
-        await hall.store.settled()
-        stored = await hall.store.read(partial(archive.finished, id=id))
-        if stored is None:
-            raise HallError("no-such-match", f"there is no match {id}")
-        records = await off_the_loop(stored.records)
+        records = await off_the_loop((await hall.tables.finished(id, viewer)).records)
     text = await off_the_loop(_frames, records)
     return Response(text, media_type="application/json", headers={"Cache-Control": "no-store"})

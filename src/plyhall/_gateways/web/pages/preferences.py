@@ -1,16 +1,18 @@
 """The language and the theme, and the scripts' share of the translations."""
 
+from typing import Annotated
+
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from plyhall._gateways.web.cookies import set_cookie
-from plyhall._gateways.web.frame import THEME_COOKIE, Posted, redirect
+from plyhall._gateways.web.frame import THEME_COOKIE, Form, form_of, redirect
 from plyhall._gateways.web.languages import LANGUAGE_COOKIE, LANGUAGES, catalogue
 
 router = APIRouter(include_in_schema=False)
 
 
 @router.post("/preferences")
-async def choose(request: Request, form: Posted) -> Response:
+async def choose(request: Request, form: Annotated[Form, form_of("next", "language", "theme")]) -> Response:
     response = redirect(form.get("next", "/"))
     if form.get("language") in LANGUAGES:
         set_cookie(request, response, LANGUAGE_COOKIE, form["language"])

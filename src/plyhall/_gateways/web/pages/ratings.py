@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 from fastapi import APIRouter, Query, Request, Response
 
-from plyhall._gateways.web.frame import Nav, TheHall, Viewer, page
+from plyhall._gateways.web.frame import Nav, TheHall, Viewer, ViewerName, page
 from plyhall._gateways.web.languages import marked
 from plyhall._hall.services.ratings import Change, Ratings
 
@@ -52,7 +52,7 @@ async def leaderboard(
     ratings = hall[Ratings]
     pools = ratings.pools()
     pool = ratings.pool_named(pool) if pool else next(iter(pools), "")
-    rows = list(enumerate(ratings.top(pool, start, _PAGE), start + 1))
+    rows = ratings.top(pool, viewer.name if viewer else None, start, _PAGE)
     if viewer and (rank := ratings.rank(viewer.name, pool)) and not start < rank <= start + _PAGE:
         rows = sorted([*rows, (rank, ratings.standing(viewer.name, pool))])
     await hall.store.settled()
@@ -61,12 +61,12 @@ async def leaderboard(
 
 
 @router.get("/players/{name}/ratings")
-async def player_ratings(request: Request, hall: TheHall, name: str, pool: str = "") -> Response:
-    ratings, name = hall[Ratings], (await hall.find_player(name)).name
+async def player_ratings(request: Request, hall: TheHall, viewer: ViewerName, name: str, pool: str = "") -> Response:
+    ratings, name = hall[Ratings], (await hall.find_player(name, viewer)).name
     standings = sorted(ratings.of(name), key=lambda each: -each.played)
     rows = [(ratings.rank(name, each.pool), each) for each in standings]
     pool = ratings.pool_named(pool) if pool else standings[0].pool if standings else ""
-    curve, recent = await ratings.curve(name, pool), await ratings.history(name, pool, _RECENT)
+    curve, recent = await ratings.curve(name, pool), await ratings.history(name, pool, viewer, _RECENT)
     await hall.store.settled()
     context = {"name": name, "pool": pool, "rows": rows, "curve": curve, "recent": recent[::-1]}
     graph = graph_of(curve) if curve else None

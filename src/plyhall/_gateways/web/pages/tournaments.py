@@ -11,8 +11,19 @@ from fastapi import APIRouter, Query, Request, Response
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games import parse_game
-from plyhall._gateways.web.cookies import SESSION, set_cookie
-from plyhall._gateways.web.frame import Member, Nav, Posted, TheHall, Viewer, page, redirect, spend, status_of
+from plyhall._gateways.web.frame import (
+    Form,
+    Member,
+    Nav,
+    TheHall,
+    Viewer,
+    form_of,
+    is_ticked,
+    new_guest,
+    page,
+    redirect,
+    status_of,
+)
 from plyhall._gateways.web.languages import marked
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
@@ -29,6 +40,20 @@ NAV = Nav(20, marked("Tournaments"), "/tournaments")
 _PAGE = 20
 _MOST_COLUMNS = 64
 _LADDER_GAMES = 30
+_PLAN_FIELDS = (
+    "format",
+    "game",
+    "other",
+    "clock",
+    "title",
+    "rated",
+    "private",
+    "rounds",
+    "cycles",
+    "rest",
+    "wait",
+    "minutes",
+)
 _GAMES = ("8", "s8r18", "8k", "6", "10", "kropki:39x32:russian:cross", "kropki:20:zagram", "chess", "chess:crazyhouse")
 
 
@@ -71,7 +96,9 @@ async def blank_form(request: Request, viewer: Viewer) -> Response:
 
 
 @router.post("/tournaments/new")
-async def create(request: Request, hall: TheHall, member: Member, form: Posted) -> Response:
+async def create(
+    request: Request, hall: TheHall, member: Member, form: Annotated[Form, form_of(*_PLAN_FIELDS)]
+) -> Response:
     try:
         format, game = form.get("format", SWISS), parse_game(form.get("other", "").strip() or form.get("game", "8"))
         rest, minutes = _number(form, "rest"), _number(form, "minutes")
@@ -80,13 +107,13 @@ async def create(request: Request, hall: TheHall, member: Member, form: Posted) 
             game,
             parse_clock(form.get("clock", game.default_clock).strip()),
             " ".join(form.get("title", "").split()),
-            "rated" in form,
+            is_ticked(form, "rated"),
             None if format == LADDER else _number(form, "cycles" if format == ROUND_ROBIN else "rounds"),
             Plan.rest if rest is None else rest,
             _number(form, "wait"),
         )
         starts = None if minutes is None else time.time() + 60 * minutes
-        tournament = Organiser(hall, member).create(plan, "private" in form, starts)
+        tournament = Organiser(hall, member).create(plan, is_ticked(form, "private"), starts)
     except PlyhallError as error:
         return await page(
             request, "new-tournament.html", status_of(error), form=form, error=error, games=_usual_games()
@@ -168,18 +195,23 @@ def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, st
 
 
 @router.post("/tournaments/{id:int}")
-async def act(request: Request, hall: TheHall, viewer: Viewer, form: Posted, id: int, key: str = "") -> Response:
+async def act(
+    request: Request,
+    hall: TheHall,
+    viewer: Viewer,
+    form: Annotated[Form, form_of("action", "name", "pairing", "result")],
+    id: int,
+    key: str = "",
+) -> Response:
     here = f"/tournaments/{id}{_query(key)}"
     response = redirect(here)
     if viewer is None:
         tournament = await hall[Tournaments].find(id, None, key)
         if form.get("action") != "join" or tournament.plan.rated or not hall.accounts.is_open("guests"):
             return redirect(f"/login?{urlencode({'next': here})}")
-        spend(request, "guests")
-        viewer = await hall.accounts.new_guest()
-        set_cookie(request, response, SESSION, hall.accounts.issue_token(viewer))
+        viewer = await new_guest(request, response)
     try:
-        player = await hall.find_player(form["name"].strip()) if "name" in form else None
+        player = await hall.find_player(form["name"].strip(), viewer.name) if "name" in form else None
         _act(hall, await hall[Tournaments].find(id, viewer.name, key), viewer, form, player)
     except PlyhallError as error:
         tournament = await hall[Tournaments].find(id, viewer.name, key)

@@ -4,14 +4,25 @@ import { byId, fill, html } from "./dom.js";
 import { _ } from "./i18n.js";
 import { batched } from "./line.js";
 import { button } from "./panel.js";
-import { clockName, playerLink, titleOf } from "./words.js";
+import { clockName, describe, playerLink, titleOf } from "./words.js";
 
 /** @typedef {import("./line.js").Message["fields"]} Offer */
 
 /** @param {Offer} offer */
-export function terms({ game = "", clock = "", rated, position }) {
-  const notes = [clockName(clock), rated === "1" && _("rated"), position && _("from a chosen position")];
-  return html("span", {}, titleOf(game), html("br"), html("span", { class: "muted" }, notes.filter(Boolean).join(" · ")));
+export function terms({ from = "", game = "", clock = "", rated, position, definition, settings, seats }) {
+  const [theirs, others] = settings?.split(";").map(clockName) ?? [];
+  const notes = html("span", { class: "muted" });
+  notes.textContent = [
+    settings ? _("%(name)s has %(clock)s, the opponent %(other)s", { name: from, clock: theirs, other: others }) : clockName(clock),
+    rated === "1" && _("rated"),
+    position && _("from a chosen position"),
+    definition && _("own rules"),
+  ].filter(Boolean).join(" · ");
+  describe(game).then((about) => {
+    const colour = about.seats?.[seats?.split(",").indexOf(from) ?? about.asker ?? -1];
+    if (colour) notes.append(` · ${_("%(name)s plays %(colour)s", { name: from, colour: _(colour) })}`);
+  });
+  return html("span", {}, titleOf(game), html("br"), notes);
 }
 
 export class Callers {

@@ -30,7 +30,7 @@ export function complaint([code, ...words]) {
   const known = {
     "no-such-offer": _("That offer has been taken or withdrawn."),
     "no-such-player": _("There is no player of that name."),
-    unrated: _("Only registered players can play rated games, and only games with rules."),
+    unrated: language === "en" ? undefined : _("Only registered players can play rated games, and only on equal terms."),
   }[code];
   return known ?? `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
@@ -57,6 +57,7 @@ export function ending({ winner, margin, reason }, names) {
     timeout: _("on time"),
     agreed: _("by agreement"),
     stopped: _("after a stop"),
+    abandoned: _("abandoned"),
   }[reason];
   return [verdict(winner === null ? "" : names[winner], margin), how ?? reason].filter(Boolean).join(" · ");
 }
@@ -97,7 +98,7 @@ export function playerLink(name) {
  * @property {string} title
  * @property {string} [error]
  * @property {string} [name]
- * @property {string} [short] the name as one would type it
+ * @property {number | null} [asker] the seat that the name gives whoever asks
  * @property {string[]} [seats]
  * @property {import("./tree.js").Picture} [picture]
  */

@@ -31,6 +31,8 @@ marks = Table(
     Column("mark", Text, primary_key=True),
 )
 
+pupils = Table("pupils", metadata, Column("name", Text, primary_key=True), Column("class_name", Text, nullable=False))
+
 # The ways in that are closed: `registration`, `guests`.
 closed_doors = Table("closed_doors", metadata, Column("door", Text, primary_key=True))
 

@@ -1,6 +1,6 @@
 """What GGS clients expect a server to remember."""
 
-from sqlalchemy import JSON, BigInteger, Column, Double, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, Double, Integer, Table, Text
 
 from plyhall._hall.store.schema import metadata
 
@@ -17,4 +17,6 @@ adjournments = Table(
     metadata,
     Column("match", BigInteger, primary_key=True, autoincrement=False),
     Column("since", Double, nullable=False),
+    Column("leaver", Integer),  # the player who loses if it is never taken up
+    Column("returned", JSON, nullable=False, server_default="[]"),  # the players who have been here since
 )

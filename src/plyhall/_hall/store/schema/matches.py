@@ -16,6 +16,7 @@ matches = Table(
     Column("ended", Double),
     Column("log", Text),
     Column("result", JSON(none_as_null=True)),
+    Column("tournament", BigInteger),
     Index("matches_by_end", "ended"),
     Index("matches_by_game", "game", "id"),
 )

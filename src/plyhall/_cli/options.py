@@ -1,4 +1,4 @@
-"""The flags that say where a server's store is."""
+"""The flags that several commands have."""
 
 from pathlib import Path
 from typing import Annotated
@@ -12,3 +12,5 @@ Db = Annotated[
     str | None,
     typer.Option(envvar="PLYHALL_DB", metavar="URL", help="Use this database, as in postgresql://HOST/NAME."),
 ]
+Insecure = Annotated[bool, typer.Option("--insecure", help="Log in to another machine without TLS.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace the output file if there is one.")]
