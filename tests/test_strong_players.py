@@ -24,7 +24,6 @@ def kernels():
 def no_kernels(monkeypatch):
     monkeypatch.setattr(_native, "find", lambda name: None)
     strong._engine.cache_clear()
-    strong._say_what_is_missing.cache_clear()
     yield
     strong._engine.cache_clear()
 
@@ -60,9 +59,9 @@ def test_with_a_depth_the_seed_fixes_a_legal_move(name, game):
     start.play(first)
 
 
-def test_without_kernels_strong_plays_on_and_says_why(no_kernels, caplog):
-    assert wins("6", ("strong", 2), ("random", 1), 6) >= 5
-    assert caplog.text.count("othello kernel was not built") == 1
+def test_without_kernels_no_weaker_player_stands_in(no_kernels):
+    with pytest.raises(_native.KernelMissing, match="othello kernel was not built"):
+        choice(parse_game("6").start())
 
 
 def test_playouts_mean_the_same_without_the_kernel(kernels, request):

@@ -1,14 +1,19 @@
 """Bytes to text, for files as players save them."""
 
+import re
+
 from plyhall._errors import PlyhallError, quoted
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "gb18030", "cp932")
+# Only these tell one code page from another, and a game's moves would drown its players' names.
+_FOREIGN_WORD = re.compile(rb"[A-Za-z]{0,12}[\x80-\xff][@-Z\\^-\xff]*")
 
 
 def decode(data: bytes) -> str:
     import chardet  # slow to load
 
-    found = chardet.detect(data, prefer_superset=True, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)
+    words = b" ".join(_FOREIGN_WORD.findall(data))
+    found = chardet.detect(words, prefer_superset=True, include_encodings=_ENCODINGS, max_bytes=len(words) + 1)
     try:
         return data.decode(found["encoding"] or "")
     except (LookupError, UnicodeError):

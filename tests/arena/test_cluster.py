@@ -49,4 +49,8 @@ def test_a_worker_killed_midway_changes_no_result(tmp_path, cluster):
     for key in ("wins", "draws", "losses", "forfeits", "pentanomial", "elo"):
         assert results["engines"][0][key] == alone["engines"][0][key]
     assert "< move" in (out / "logs" / "1-a.log").read_text()
-    assert match("4", engines, *common, "--out", out, "--scheduler", address)["games"] == len(journal(out)) == 60
+    assert (
+        match("4", engines, *common, "--out", out, "--resume", "--scheduler", address)["games"]
+        == len(journal(out))
+        == 60
+    )

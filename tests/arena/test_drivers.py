@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from support import needs
-from support.arena import FAKE, check, fake, match, refusal
+from support.arena import FAKE, NO_OPENING, check, fake, match, refusal
 from support.command import PLYHALL, plyhall
 
 RHINO = "gtp:gtp-rhino -l 1 -b 0"
@@ -72,7 +72,7 @@ def test_kropla_is_told_every_enclosure(tmp_path, game):
 
 def test_katagodots_counts_rows_from_the_bottom(tmp_path):
     engines = [dialect("gtp", "katago"), fake("good")]
-    records = played_cleanly("kropki:39x32:russian:cross", engines, tmp_path, "--games", 1)
+    records = played_cleanly("kropki:39x32:russian:cross", engines, tmp_path, "--games", 1, *NO_OPENING)
     assert "set_position P1 20-17 P1 21-16 P2 21-17 P2 20-16" in (tmp_path / "logs" / "1-katago.log").read_text()
     assert ";B[aa]" in records and ";B[]" in records
     assert "russian" in refusal("kropki:9:zagram", engines)

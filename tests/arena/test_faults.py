@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from support.arena import arguments, check, fake, gone, journal, match, refusal, wait_for
+from support.arena import NO_OPENING, arguments, check, fake, gone, journal, match, refusal, wait_for
 from support.command import PLYHALL
 
 
@@ -27,7 +27,7 @@ from support.command import PLYHALL
 def test_a_fault_costs_one_game(tmp_path, behaviour, kind, said, limits):
     bad = fake(behaviour, "name=bad", once=tmp_path / "once", pids=tmp_path / "pids")
     out = tmp_path / "out"
-    results = match("4", [fake("good"), bad], "--games", 4, "--out", out, "--log-size", 0.05, *limits)
+    results = match("4", [fake("good"), bad], "--games", 4, "--out", out, "--log-size", 0.05, *limits, *NO_OPENING)
     assert results["games"] == 4
     assert [engine["faults"] for engine in results["engines"]] == [{}, {kind: 1}]
     assert f"bad forfeits ({kind})" in results["errors"] and said in results["errors"]
@@ -41,13 +41,21 @@ def test_a_fault_costs_one_game(tmp_path, behaviour, kind, said, limits):
 
 
 def test_resigning_is_no_fault():
-    results = match("4", [fake("resign"), fake("good")], "--games", 2)
+    results = match("4", [fake("resign"), fake("good")], "--games", 2, *NO_OPENING)
     assert (results["engines"][0]["losses"], results["engines"][0]["forfeits"]) == (2, 0)
 
 
 def test_the_margin_forgives_a_late_move():
     results = match(
-        "4", [fake("good", pause=0.05), fake("good")], "--games", 1, "--clock", "0.01s/move", "--margin", 9000
+        "4",
+        [fake("good", pause=0.05), fake("good")],
+        "--games",
+        1,
+        "--clock",
+        "0.01s/move",
+        "--margin",
+        9000,
+        *NO_OPENING,
     )
     assert results["engines"][0]["forfeits"] == 0 and results["moves"] > 8
 
@@ -60,7 +68,7 @@ def test_starting_is_not_charged():
 def test_engines_that_never_start_do_not_hold_up_a_round_robin(tmp_path):
     stuck = fake("slow-start", pids=tmp_path / "pids")
     engines = [fake("good"), stuck, fake("last"), "line:no-such-engine"]
-    results = match("4", engines, "--games", 10, "--start-timeout", 3)
+    results = match("4", engines, "--games", 10, "--start-timeout", 3, status=1)
     assert results["games"] == 60
     assert [engine["games"] for engine in results["engines"]] == [30] * 4
     assert [engine["forfeits"] >= 20 for engine in results["engines"]] == [False, True, False, True]

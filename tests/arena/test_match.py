@@ -11,7 +11,7 @@ import pytest
 from plyhall._arena.openings import Openings
 from plyhall._arena.settings import read_settings
 from plyhall._errors import PlyhallError
-from support.arena import FAKE, arguments, check, fake, journal, match, refusal, wait_for
+from support.arena import FAKE, NO_OPENING, arguments, check, fake, journal, match, refusal, wait_for
 from support.command import PLYHALL, plyhall
 
 RANDOM = ["builtin:random", "builtin:random"]
@@ -24,7 +24,7 @@ def games_in(folder):
 
 @pytest.mark.parametrize("game", ["6", "s6r10", "6k", "s6ka", "kropki:8:russian:random-crosses"])
 def test_every_game_is_kept_as_a_record_that_checks(tmp_path, game):
-    results = match(game, RANDOM, "--games", 4, "--out", tmp_path, "--seed", 1)
+    results = match(game, RANDOM, "--games", 4, "--out", tmp_path, "--seed", 1, *NO_OPENING)
     reports = check(*tmp_path.glob("games.*"))
     assert [each["status"] for each in reports] == ["ok"] * 4
     assert (results["games"], results["moves"]) == (4, sum(each["moves"] for each in reports))
@@ -42,7 +42,10 @@ def test_results_agree_with_the_records(tmp_path):
     assert (first["wins"], first["losses"]) == (sum(m > 0 for m in margins), sum(m < 0 for m in margins))
     assert first["mean_margin"] == round(sum(margins) / 21, 2)
     points = [(m > 0) + (m >= 0) for m in margins]
-    pairs = [a + b for a, b in zip(points[0::2], points[1::2], strict=False)]
+    plays = [line.partition("BO[")[2].replace("/", "]").split("[") for line in lines]
+    plays = [tuple(move[:2] for move in play) for play in plays]
+    pairs = list({(plays[n], plays[n + 1]): points[n] + points[n + 1] for n in range(0, 20, 2)}.values())
+    assert results["repeats"] == 2 * (10 - len(pairs))
     assert first["pentanomial"] == [pairs.count(cell) for cell in range(5)]
     openings = [re.findall(r"[^A-Z][BW]\[(\w+)", line.replace("]", "] "))[:4] for line in lines]
     assert openings[0:20:2] == openings[1::2] and len(set(map(tuple, openings))) > 5
@@ -69,9 +72,9 @@ def test_a_seed_reproduces_a_run_whatever_the_concurrency(tmp_path):
     assert games_in(tmp_path / "a") == games_in(tmp_path / "b") != games_in(tmp_path / "c")
 
 
-def test_repeated_games_get_a_warning_and_no_nan():
-    done = plyhall(*arguments("4", [fake("good")] * 2, "--games", 6, "--sprt", "0,5"))
-    assert "4 of 6 games repeat" in done.stderr
+def test_repeated_games_are_counted_and_give_no_nan():
+    done = plyhall(*arguments("4", [fake("good")] * 2, "--games", 6, "--sprt", "0,5", *NO_OPENING))
+    assert "4 of 6 games repeat" in done.stdout
     assert "every pair scored the same" in done.stdout and not re.search(r"\b(nan|inf)\b", done.stdout, re.IGNORECASE)
 
 
@@ -81,7 +84,7 @@ def test_an_sprt_stops_the_run_and_is_drawn(tmp_path):
     assert results["sprt"]["accepted"] == "H0" and results["sprt"]["llr"] <= -2.944 and results["games"] < 200
     report = (tmp_path / "report.html").read_text()
     assert report.count("<polyline") == 2 and "H0 accepted" in report and "nan" not in report.lower()
-    assert match(*command)["games"] == results["games"]
+    assert match(*command, "--resume")["games"] == results["games"]
 
 
 def test_a_gauntlet_from_a_toml_file(tmp_path):
@@ -137,7 +140,7 @@ def test_a_stopped_run_resumes_with_each_game_once(tmp_path, ending):
     assert run.wait(30) in (130, -9) and len(journal(out)) < 40
     with (out / "journal.jsonl").open("a") as file:
         file.write('{"pair":19,"ha')
-    results = match("4", engines, *command, out)
+    results = match("4", engines, *command, out, "--resume")
     assert results["games"] == len(check(out / "games.ggf")) == 40
     match("4", [fake("good"), fake("last")], *command, tmp_path / "whole", "--seed", results["seed"])
     assert games_in(out) == games_in(tmp_path / "whole")
@@ -148,7 +151,7 @@ def test_a_changed_program_or_setting_is_named(tmp_path):
     engines, out = [fake("good", script=script), fake("last")], ("--out", tmp_path / "out")
     match("4", engines, "--games", 2, "--seed", 1, *out)
     before = journal(tmp_path / "out")
-    same = ("--clock", "10m", "--games", 2, *out)
+    same = ("--clock", "10m", "--games", 2, "--resume", *out)
     assert 'clock was "10m" and is now "9m"' in refusal("4", engines, *same, "--clock", "9m")
     assert "seed was 1" in refusal("4", engines, *same, "--seed", 2)
     assert "games was 2" in refusal("4", engines, *same, "--games", 4)
@@ -162,7 +165,7 @@ def test_a_folder_of_format_1_resumes(tmp_path):
     """Never make this fixture afresh: it stands for the folders that users have."""
     shutil.copytree(Path(__file__).with_name("run-1"), tmp_path, dirs_exist_ok=True)
     before = journal(tmp_path / "out")
-    done = plyhall("match", tmp_path / "match.toml", "--json")
+    done = plyhall("match", tmp_path / "match.toml", "--resume", "--json")
     assert "Resuming after 3 games" in done.stderr and json.loads(done.stdout)["games"] == 6
     assert journal(tmp_path / "out")[:3] == before
     # The fourth game must come from the third one's opening.

@@ -48,7 +48,7 @@ def test_bounds_without_a_solution_are_refused(bounds):
 
 
 def test_what_is_undefined_is_said_in_words():
-    assert estimate((0, 0, 0, 0, 0)).elo_in_words() == "unknown (no pair is complete)"
+    assert estimate((0, 0, 0, 0, 0)).elo_in_words() == "unknown (no pair counts yet)"
     assert estimate((0, 0, 0, 0, 7)).elo_in_words() == "unbounded (every pair was won)"
     assert estimate((0, 0, 7, 0, 0)).elo_in_words() == "+0.0 (no interval: every pair scored the same)"
     assert estimate((0, 0, 1, 0, 1)).elo_in_words() == "+190.8 (no interval: too few pairs)"

@@ -64,7 +64,8 @@ def test_import(tmp_path):
         for number, text in enumerate(files):
             (folder / str(number)).write_text(text, "utf-8")
         done = plyhall("import", folder, "--data", server.folder)
-        assert (done.returncode, done.stdout) == (1, "3 imported as 1 to 3, 1 already there, 2 left out\n")
+        counts = "3 imported as 1 to 3, 1 already there (1 of them given more names or notes), 2 left out\n"
+        assert (done.returncode, done.stdout) == (1, counts)
         assert plyhall("import", folder, "--data", server.folder).stdout == "0 imported, 4 already there, 2 left out\n"
         server.start()
         status, text = server.get("/api/matches/2.sgf")

@@ -33,6 +33,7 @@ def root(server):
 def test_before_the_first_start_and_while_running(tmp_path):
     folder = tmp_path / "server"
     assert "there is no store" in admin(folder, "grant", "root", status=2)
+    folder.mkdir()
     password = admin(folder, "add", "root", "--admin")
     admin(folder, "close", "registration")
     server = Server(folder)
@@ -44,12 +45,14 @@ def test_before_the_first_start_and_while_running(tmp_path):
             "admin admin root",
         ]
         assert refusal(server.connect(), "register eve secret") == "closed"
-        rows = csv.DictReader(admin(folder, "class", "-", input="Anna Kowalska\nВера\n").splitlines())
+        admin(folder, "class", "-", "-o", tmp_path / "5b.csv", input="Anna Kowalska\nВера\n")
+        rows = csv.DictReader((tmp_path / "5b.csv").read_text().splitlines())
         assert [server.enter(f"login {row['login']} {row['password']}").name for row in rows] == [
             "Anna.Kowalska",
             "Вера",
         ]
-        assert "'Bepa' looks too much like 'Вера'" in admin(folder, "class", "-", input="Jan\nBepa\n", status=2)
+        refused = admin(folder, "class", "-", "-o", tmp_path / "6a.csv", input="Jan\nBepa\n", status=2)
+        assert "'Bepa' looks too much like" in refused and not (tmp_path / "6a.csv").exists()
         assert refusal(root, "admin mute Jan") == "no-such-player"
         root.ask("admin close guests", "ok admin")
         assert refusal(server.connect(), "guest") == "closed"
@@ -134,5 +137,5 @@ async def test_accounts(tmp_path):
         tokens = {accounts.tokens.issue(f"p{n}"): f"p{n}" for n in range(1200)}
     async with open_hall(tmp_path) as hall:
         assert [each.name for each in await asyncio.gather(*map(hall.accounts.resume, tokens))] == list(tokens.values())
-        with pytest.raises(HallError, match="looks too much like 'bob'"):
+        with pytest.raises(HallError, match="looks too much like one that is taken"):
             await hall.accounts.register("ВОВ", "x")

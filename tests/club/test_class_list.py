@@ -43,12 +43,16 @@ def test_passwords_are_kept_as_written():
         (b"login,password\nanna,a,b\n", "line 2 has more columns"),
         (b"login,password\n,secret\n", "line 2"),
         (b"login\n", "has 0"),
-        ("Łukasz\nMałgorzata\n".encode("cp1250"), "--encoding"),
     ],
 )
 def test_what_is_unclear_is_refused(data, cause):
     with pytest.raises(PlyhallError, match=cause):
         read_class_list(decode(data))
+
+
+def test_a_polish_excels_list():
+    names = [each.name for each in read_class_list(decode("Łukasz\nMałgorzata\n".encode("cp1250")))]
+    assert names == ["Łukasz", "Małgorzata"]
 
 
 def test_a_player_called_nick_is_no_heading():

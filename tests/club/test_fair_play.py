@@ -93,7 +93,12 @@ def test_watchers_talk_reaches_only_a_casual_games_players(server, rated):
 
 @pytest.mark.parametrize(
     "line",
-    ["tournament new swiss 8 title=Class 5b private=1", "tournament correct 1 1 1-0 margin=4", "ask 8 rate=1", "who me"],
+    [
+        "tournament new swiss 8 title=Class 5b private=1",
+        "tournament correct 1 1 1-0 margin=4",
+        "ask 8 rate=1",
+        "who me",
+    ],
 )
 def test_unknown_and_misplaced_fields_are_refused(server, line):
     assert refusal(server.enter(), line) == "syntax"

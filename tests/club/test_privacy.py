@@ -15,14 +15,44 @@ from support.server import Server, fields
 from support.tournaments import create, next_round
 
 PUPILS = ("Zofia.Nowak", "Jan.Kowal")
-PATHS = """
-/ /archive /archive?player={name} /players/{name} /players/{name}/ratings /ratings /ratings?pool=8 /view /account
-/tournaments /tournaments/new /tournaments/{id} /tournaments/{id}?since=0 /matches/featured /matches/{id}
-/matches/{id}/frames /challenges/{key} /games/describe?name=8 /session /login /register /strings/pl.json /healthz
-/metrics /api/docs /api/openapi.json /api/playing /api/matches /api/matches?player={name} /api/matches/{id}
-/api/matches/{id}.ggf /api/matches/{id}.txt /api/matches/{id}/analysis /api/matches.ggf /api/matches.txt
-/api/players/{name}
-""".split()
+PATHS = [
+    "/",
+    "/archive",
+    "/archive?player={name}",
+    "/players/{name}",
+    "/players/{name}/ratings",
+    "/ratings",
+    "/ratings?pool=8",
+    "/view",
+    "/account",
+    "/tournaments",
+    "/tournaments/new",
+    "/tournaments/{id}",
+    "/tournaments/{id}?since=0",
+    "/matches/featured",
+    "/matches/{id}",
+    "/matches/{id}/frames",
+    "/challenges/{key}",
+    "/games/describe?name=8",
+    "/session",
+    "/login",
+    "/register",
+    "/strings/pl.json",
+    "/healthz",
+    "/metrics",
+    "/api/docs",
+    "/api/openapi.json",
+    "/api/playing",
+    "/api/matches",
+    "/api/matches?player={name}",
+    "/api/matches/{id}",
+    "/api/matches/{id}.ggf",
+    "/api/matches/{id}.txt",
+    "/api/matches/{id}/analysis",
+    "/api/matches.ggf",
+    "/api/matches.txt",
+    "/api/players/{name}",
+]
 LINES = """
 who; matches; watch {id}; running {id}; rematch {id}; preview {id}.0 0 f5; move {id}.0 0 f5; resign {id}; draw {id}
 abort {id}; count {id}; reject {id}; undo {id}; score {id} 2; unwatch {id}; say {id} hi; ratings {name}; top 8
@@ -153,7 +183,9 @@ def test_a_private_tournaments_games_are_for_its_people(server):
         assert stranger.ask(f"watch {match}", "error").startswith("error no-such-match")
         assert server.get(f"/api/matches/{match}")[0] == 404
         assert server.get(f"/api/matches/{match}", Cookie=f"plyhall-session={other.token}")[0] == 200
-        assert all(other.name not in server.get(path)[1] for path in ("/api/playing", "/api/matches", "/api/matches.txt"))
+        assert all(
+            other.name not in server.get(path)[1] for path in ("/api/playing", "/api/matches", "/api/matches.txt")
+        )
         other.send(f"resign {match}")
         other.drain()
 
@@ -172,7 +204,7 @@ def test_a_classs_passwords_are_never_replaced(school, tmp_path):
     for output in (tmp_path / "passwords.csv", tmp_path / "no such folder" / "passwords.csv"):
         assert plyhall("admin", "class", tmp_path / "6a.csv", "-o", output, "--data", school.folder).returncode == 2
     assert (tmp_path / "passwords.csv").read_text() == before
-    assert "Ola" in admin(school, "add", "Ola")
+    assert school.enter(f"login Ola {admin(school, 'add', 'Ola').strip()}").name == "Ola"  # the name is still free
 
 
 def test_a_mistyped_folder_makes_no_store(tmp_path):
@@ -183,7 +215,8 @@ def test_a_mistyped_folder_makes_no_store(tmp_path):
 def test_metrics_are_not_for_visitors(server):
     assert server.get("/metrics")[0] == 200
     assert server.get("/metrics", **{"X-Forwarded-For": "192.0.2.1"})[0] == 403
-    assert server.get("/metrics", Host="example.org")[0] == 403
+    proxied = httpx.get(server.addresses["web"] + "metrics", headers={"Host": "example.org"}, trust_env=False)
+    assert proxied.status_code == 403
 
 
 @pytest.mark.parametrize("stays", [False, True])

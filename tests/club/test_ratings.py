@@ -9,11 +9,16 @@ from plyhall._hall.hall import open_hall
 from plyhall._hall.services.ratings import Ratings
 from plyhall._hall.table import now
 from plyhall._referee import UNTIMED, Setup
-from support.server import fields
+from support.server import fields, open_othello
 
 
 def start(hall, game, *names, rated=True):
-    return hall.tables.open(Setup.draw(parse_game(game), names, [UNTIMED] * 2, Random(0)), rated)
+    """A match in which both have moved, since no other is rated."""
+    table = hall.tables.open(Setup.draw(parse_game(game), names, [UNTIMED] * 2, Random(0)), rated)
+    while len(table.match.movers()) < 2:
+        board, player = table.match.due()[0]
+        table.move(player, board.number, len(board.plies), board.position.legal_moves()[0].with_messages("Bid+0"))
+    return table
 
 
 async def test_what_counts_and_in_which_pool(tmp_path):
@@ -60,11 +65,11 @@ async def test_the_leaderboard_and_the_history_keep_up(tmp_path):
         ratings = hall[Ratings]
         for _ in range(150):
             start(hall, "4", *rng.sample(names, 2)).resign(0)
-            top, moment = ratings.top(pool), time.time()
+            top, moment = [each for _, each in ratings.top(pool, None)], time.time()
             proven = [each.at(moment).proven for each in top]
             assert proven == pytest.approx(sorted(proven, reverse=True), abs=0.1)
             assert [ratings.rank(each.name, pool) for each in top] == list(range(1, ratings.pools()[pool] + 1))
-        standing, history = ratings.standing("p0", pool), await ratings.history("p0", pool, 5)
+        standing, history = ratings.standing("p0", pool), await ratings.history("p0", pool, None, 5)
         assert [each.old_rating for each in history[1:]] == [each.rating for each in history[:-1]]
         curve = await ratings.curve("p0", pool, 6)
         assert 3 <= len(curve) <= 6 and curve[-1] == history[-1] and curve[-1].rating == standing.rating
@@ -73,6 +78,7 @@ async def test_the_leaderboard_and_the_history_keep_up(tmp_path):
 def test_players_hear_their_new_ratings_after_the_result(server):
     black, white, match = server.pair("8 rated=1")
     white.send("bot on")
+    open_othello(black, white, match)
     black.send(f"score {match} 2")
     white.expect("proposed")
     white.ask(f"score {match} -2", "result")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.server import fields
+from support.server import fields, open_othello
 from support.tournaments import create, decide, listing, next_round, order, pairings, points, refusal, standings
 
 
@@ -66,10 +66,12 @@ def test_a_no_show_forfeits_without_losing_rating_and_may_come_back(server):
     assert absent.name in str(next_round(boss, id))
 
 
-def test_an_organiser_corrects_and_replays_and_ratings_follow_the_games(own_server):
+def test_an_organiser_corrects_and_replays_and_only_the_first_game_is_rated(own_server):
     boss, a, b = (own_server.enter() for _ in range(3))
     id = create(boss, "round-robin 8 rated=1", [a, b])
-    decide(next_round(boss, id), [a, b])
+    games = next_round(boss, id)
+    open_othello(*((a, b) if games[1]["players"].startswith(a.name + ",") else (b, a)), games[1]["match"])
+    decide(games, [a, b])
     assert order(boss, f"show {id}")["state"] == "finished"
     rating = listing(boss, f"ratings {a.name}", "rating")
     assert refusal(b, f"tournament correct {id} 1 0-1") == "not-allowed"
@@ -86,7 +88,7 @@ def test_an_organiser_corrects_and_replays_and_ratings_follow_the_games(own_serv
     assert list(points(boss, id).items()) == [(b.name, 1), (a.name, 0)]
     assert order(boss, f"show {id}")["state"] == "finished"
     record = fields(listing(boss, f"ratings {a.name}", "rating")[0])
-    assert (record["wins"], record["losses"]) == ("1", "1")
+    assert (record["wins"], record["losses"]) == ("1", "0")
 
 
 def test_a_pause_stops_the_clocks_and_survives_a_restart(own_server):

@@ -256,7 +256,8 @@ def test_a_stored_game_goes_on_by_other_protocols_or_lapses(own_server):
     peers = [own_server.enter(f"login {peer.name} secret") for peer in (black, white)]
     assert fields(peers[0].expect("end"))["reason"] == "timeout"
     peers[0].send(f"watch {old[2][1:]}")
-    assert fields(peers[0].expect(f"end {old[2][1:]}"))["reason"] == "aborted"
+    end = fields(peers[0].expect(f"end {old[2][1:]}"))
+    assert (end["reason"], end["winner"]) == ("abandoned", old[1].name)  # lost by who left it
 
 
 def database(server):

@@ -111,9 +111,19 @@ def without_other_users(command, expected, heard):
                 lines[3:-1] = sorted(map(str.rstrip, lines[3:-1]))  # their order goes by rating
 
 
+def without_ratings(expected):
+    edit(expected, r"\n?/os: rating_update.*\n.*\n.*\nREADY\n", "")
+
+
 def test_an_ordinary_game_with_an_undo_and_an_agreed_score(server):
+    def differ(command, expected, heard):
+        without_other_users(command, expected, heard)
+        # Its clocks are unequal, so here it is unrated.
+        without_ratings(expected)
+        edit(expected, r"(8b +)R(.*?)(  \.\d+)?(?=\n)", r"\1U\2")
+
     GgsPeer(server).log_in("carol").os("open 1")  # as saved on the original
-    Replay(server, "normal-8x8-undo-score").check(without_other_users)
+    Replay(server, "normal-8x8-undo-score").check(differ)
 
 
 def test_a_synchro_match(server):
@@ -136,8 +146,6 @@ def test_resigning_before_the_bids_loses(server):
     def differ(command, expected, heard):
         if command == "resign":
             edit(expected, r"\+64", "-64")
-            assert all(lines[-7].startswith("/os: rating_update") for lines in heard.values())
-            edit(heard, r"\n?/os: rating_update.*\n.*\n.*\nREADY\n", "")
 
     Replay(server, "komi-resign-before-bids").check(differ)
 
@@ -152,6 +160,7 @@ def test_a_silent_flag_falls_on_time(server):
         pause[user] += move.pop(user)
     move["alice"] = ["READY", "", "/os: ERR match 'f5' not found.", "READY"]
     edit(replay.steps[-3][2], r"B\[f5//1.54\]", "")
+    without_ratings(pause)  # she never moved
     # The last pause only shows that nothing more comes.
     replay.steps = [step for step in replay.steps if step[1] != "8 s pass"]
 
@@ -178,11 +187,24 @@ _NOW_PLAYED = {
 }
 
 
+def move_once_each(server, match, *names):
+    peers = [server.enter(f"login {name} secret", "legal=on") for name in names]
+    for peer in peers * 2:
+        for _, board, ply, move, *_ in (line.split() for line in peer.drain() if line.startswith(f"legal {match}.")):
+            peer.ask(f"move {board} {ply} {move}", "moved")
+    for peer in peers:
+        peer.ask("quit", "ok quit")
+
+
 def test_requests_errors_and_listings(server):
     # The listings need some history.
     alice, bob = (GgsPeer(server).log_in(name) for name in ("alice", "bob"))
     bob.os("open 1", "rated +", "aform T")
-    alice.os("open 1", "rated +", "ask 8 bob", "resign", "ask s8r18 bob", "resign")
+    alice.os("open 1", "rated +")
+    for type in ("8", "s8r18"):
+        id = alice.os(f"ask {type} bob")[0].split()[2]
+        move_once_each(server, id[1:], "alice", "bob")
+        alice.os("resign")
     bob.os("aform")
     replay = Replay(server, "requests-and-errors")
 

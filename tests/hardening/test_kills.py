@@ -90,7 +90,8 @@ async def test_nothing_acknowledged_is_lost_or_applied_twice(db, start):
     for id, line in witness.results.items():
         winner = matches[id].result.winner
         assert fields(line).get("winner") == (None if winner is None else matches[id].setup.players[winner])
-    rated = Counter((name, stored.id) for stored in finished for name in matches[stored.id].setup.players)
+    contested = [stored.id for stored in finished if len(matches[stored.id].movers()) == 2]
+    rated = Counter((name, id) for id in contested for name in matches[id].setup.players)
     assert Counter(query(server.folder, db, "SELECT name, match FROM rating_changes")) == rated
     played = dict(query(server.folder, db, "SELECT name, wins + draws + losses FROM ratings"))
     assert played == Counter(name for name, _ in rated)

@@ -186,3 +186,8 @@ def test_tls_on_the_web_and_line_ports_and_no_secret_in_the_log(start, tmp_path)
     assert "by resignation" in plyhall(*arguments, input="resign\n", env=trusting).stdout
     assert "certificate" in plyhall(*arguments).stderr
     assert "hunter2" not in server.errors()
+    outside = (
+        start("--tls-cert", certificate, "--tls-key", key, "--host", "0.0.0.0", *flag, folder=f"outside{len(flag)}")
+        for flag in ([], ["--insecure-ggs"])
+    )
+    assert [each.addresses["ggs"].partition(":")[0] for each in outside] == ["127.0.0.1", "0.0.0.0"]

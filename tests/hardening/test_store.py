@@ -13,6 +13,7 @@ from plyhall._hall.store import Store, StoreError, schema
 from plyhall._hall.store.schema.matches import entries
 from support.command import plyhall
 from support.databases import query
+from support.server import open_othello
 
 
 async def test_nothing_is_announced_before_it_is_on_disk(tmp_path, db):
@@ -72,7 +73,8 @@ def test_a_wrong_address_is_explained_without_its_password():
 def test_a_backup_of_a_running_server_restores(db, onto, request, start, tmp_path):
     target = request.getfixturevalue("postgres") if onto == "postgresql" else None
     server, file = start(db=db), tmp_path / "backup.db"
-    loser, _, finished = server.pair("8b rated=1")
+    loser, winner, finished = server.pair("8b rated=1")
+    open_othello(loser, winner, finished)
     loser.ask(f"resign {finished}.0", "result")
     black, white, id = server.pair("8b")
     black.ask(f"move {id}.0 0 f5", "moved")

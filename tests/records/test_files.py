@@ -86,15 +86,28 @@ def test_what_decides_the_encoding():
     assert names == ["Łukasz Żółć", "Ёж", "Иван"]
     assert one(polish.encode("utf-16")) == one(polish.encode("utf-8-sig")) == one(polish.encode("cp1250"))
     assert one(polish.encode("iso8859-2"), encoding="iso8859-2") == one(polish.encode("cp1250"))
-    assert "looks like UTF-8" in one(russian).warnings[0]
+    assert "CA declares 'ANSI'" in refusal(russian)  # saved again as UTF-8
     assert "CA declares 'UTF-8'" in refusal(russian.replace("ANSI", "UTF-8").encode("cp1251"))
     assert "CA declares 'punycode'" in refusal(russian.replace("ANSI", "punycode"))
     assert "not text in utf-8" in refusal(russian.encode("cp1251"), encoding="utf-8")
-    assert "read as cp1251" in one(PGN.replace("ann", "André").encode("latin-1")).warnings[0]
     assert "--encoding" in refusal(PGN.encode("utf-16-le"))
     assert one(PGN.encode("utf-16-le"), encoding="utf-16-le") == one(PGN)
     with pytest.raises(plyhall.PlyhallError, match="unknown encoding"):
         read(PGN, encoding="zip")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Анна", "Иван", "Вера", "Олег", "Сергей"]),
+        ("cp1250", ["Łukasz", "Michał", "Paweł Żak"]),
+        ("cp1252", ["André", "Müller"]),
+        ("gbk", ["王小明", "李雷"]),
+        ("cp932", ["対局者"]),
+    ],
+)
+def test_a_short_name_tells_an_undeclared_encoding(encoding, names):
+    assert [one(GGF.replace("ann", name).encode(encoding)).players[0] for name in names] == names
 
 
 def test_a_name_far_into_a_long_file_is_still_decoded():

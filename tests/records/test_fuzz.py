@@ -74,6 +74,10 @@ def exercise(data):
         plyhall.draw(record, "txt", move=verdict.moves)
         with suppress(plyhall.PlyhallError):
             ElementTree.fromstring(plyhall.draw(record, "svg", move=verdict.moves))
+        if record._omission:
+            with pytest.raises(plyhall.RecordError, match="cannot be read whole"):
+                plyhall.write_records([record], "notation")
+            continue
         plyhall.write_records([record], "notation", on_loss=pytest.fail)
         for format in FORMATS.keys() - {"notation"}:
             with suppress(plyhall.RecordError):

@@ -48,7 +48,6 @@ def test_a_round_that_ends_early_is_refused():
     ("header", "moves", "captures"),
     [
         ("AP[notAgo:4.2]", RING, (1, 0)),
-        ("RE[B+1]", RING, (1, 0)),
         ("", RING[:-1] + ".bcabbacbbc]", (1, 0)),
         ("", ";B[ba];W[bb]", (0, 0)),
     ],
@@ -58,8 +57,10 @@ def test_kropkis_rules_are_inferred(header, moves, captures):
     assert (verdict.status, verdict.position.scores) == ("ok", captures)
 
 
-def test_rules_in_doubt_must_be_given(tmp_path):
-    (tmp_path / "a.sgf").write_text(f"(;GM[40]FF[4]SZ[5]{RING})")
+@pytest.mark.parametrize(("result", "status"), [("RE[B+R]", "unreadable"), ("", "ok")])
+def test_rules_in_doubt_must_be_given(tmp_path, result, status):
+    (tmp_path / "a.sgf").write_text(f"(;GM[40]FF[4]SZ[5]{result}{RING})")
+    assert check(tmp_path / "a.sgf")[0]["status"] == status
     done = plyhall("convert", tmp_path / "a.sgf", "--to", "sgf")
     assert (done.returncode, done.stdout) == (1, "") and "--rules" in done.stderr
     assert [check("--rules", name, tmp_path / "a.sgf")[0]["captures"] for name in ("russian", "zagram")] == [

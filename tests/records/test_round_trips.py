@@ -156,7 +156,8 @@ def test_what_a_format_cannot_hold_is_named():
     annotated = random_record("8a", 1, ["note"])
     assert any(each.variations for each in all_moves(annotated.moves))
     assert written(annotated, "ggf")[1] == ["the variations", "the comments"]
-    assert {"the game type", "the result"} < set(written(annotated, "transcript")[1])
+    with pytest.raises(plyhall.RecordError, match="cannot hold this game's rules"):
+        written(annotated, "transcript")
     assert written(one(OBF), "sgf")[1] == ["the exact scores"]
     assert written(one(OBF), "transcript") == (OBF, [])
     assert written(one(GGF.replace("B[d3]", "B[d3/1.5/2]")), "pgn")[1] == [

@@ -10,6 +10,7 @@ from plyhall._records.checking import check_record
 from plyhall._records.formats import read_records
 from support.command import plyhall
 
+NO_OPENING = ("--random-plies", 0)
 FAKE = Path(__file__).with_name("fake_engine.py")
 
 
@@ -22,11 +23,11 @@ def arguments(game, engines, *more):
     return ["match", game, *(word for engine in engines for word in ("--engine", engine)), *map(str, more)]
 
 
-def match(game, engines, *more, **options):
+def match(game, engines, *more, status=0, **options):
     """The results, with standard error under `errors`. The clock is long unless the test sets a limit."""
     clock = () if {"--clock", "--depth"} & set(more) else ("--clock", "10m")
     done = plyhall(*arguments(game, engines, *more, *clock, "--json"), **options)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == status, done.stderr
     return json.loads(done.stdout) | {"errors": done.stderr}
 
 

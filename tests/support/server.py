@@ -15,6 +15,12 @@ def fields(line):
     return dict(word.split("=", 1) for word in line.split() if "=" in word)
 
 
+def open_othello(black, white, match):
+    """A move each on 8x8, after which a result is rated."""
+    black.ask(f"move {match}.0 0 f5", "moved")
+    white.ask(f"move {match}.0 1 d6", f"moved {match}.0 1")
+
+
 class Server:
     def __init__(self, folder, *arguments, **options):
         self.folder = folder

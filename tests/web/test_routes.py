@@ -1,5 +1,7 @@
 import gzip
+import io
 import re
+import zipfile
 
 import pytest
 from websockets.exceptions import InvalidStatus
@@ -99,7 +101,10 @@ def test_the_archive_is_searched_paged_and_downloaded(server, web):
     assert found(game="14B") == found(game="14b", since="1969-01-01", until="9999-12-31") == ids[::-1]
     assert found(game="kropki") == found(player=black.name.upper()) == [kropki]
     assert found(player=black.name, game="othello") == found(until="2001-01-01") == []
-    assert web.get("/api/matches.ggf").text.count("GM[Othello]") == 3
+    assert web.get("/api/matches.ggf?game=othello").text.count("GM[Othello]") == 3
+    with zipfile.ZipFile(io.BytesIO(web.get("/api/matches.ggf").content)) as everything:
+        text = "".join(everything.read(name).decode() for name in everything.namelist())
+    assert (text.count("GM[Othello]"), text.count("GM[40]")) == (3, 1)
     summary = web.get(f"/api/matches/{ids[0]}").json()
     assert summary["result"] == {"winner": summary["players"][1], "margins": ["-196", "196"], "reasons": ["resigned"]}
     assert f'href="/matches/{kropki}"' in web.get(f"/players/{black.name}").text

@@ -92,10 +92,13 @@ def _likeliest(readings: dict[str, Record]) -> Record:
     has_chains = any(len(each.move.parts) > 1 for each in all_moves(readings["zagram"].moves))
     if not has_chains and len({(verdicts[name].position.scores, verdicts[name].computed) for name in fitting}) > 1:
         captures = ("{}:{} under {}".format(*verdicts[name].position.scores, name) for name in fitting)
-        raise RecordError(
-            f"there is no RU, and the result depends on it (the captures are {' and '.join(captures)}): "
+        doubt = (
+            f"there is no RU, and the captures depend on it ({' and '.join(captures)}): "
             "give --rules, or add such as RU[russian] to the file"
         )
+        if readings["zagram"].result or any(each.computed for each in verdicts.values()):
+            raise RecordError(doubt)
+        readings[fitting[0]].omit(doubt)  # an unfinished game can be looked at as it is written
     return readings[fitting[0]]
 
 
@@ -232,6 +235,8 @@ class _Dialect(sgf.Dialect):
                 record.depart("an empty move is skipped, since the rules have neither pass nor stop")
                 return None
             value = "stop"
+        if value.endswith("!"):
+            raise RecordError(f"{quoted(value)} names no point after its !")
         value, _, targets = value.partition("!")
         head, *loops = value.split(".")
         if head[:1].isdigit():

@@ -103,10 +103,6 @@ class Tournaments(Service):
 
     # Looking
 
-    def of_match(self, match: int) -> Tournament | None:
-        """The tournament of a match in progress, up to and including the announcement of its result."""
-        return self._games[match][0] if match in self._games else None
-
     def may_run(self, tournament: Tournament, name: str | None) -> bool:
         return name is not None and (name == tournament.organiser or self.hall.accounts.is_admin(name))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import time
+from difflib import get_close_matches
 from typing import TYPE_CHECKING
 
 from plyhall._errors import quoted
@@ -144,10 +145,9 @@ def _create(session: LineSession, line: Line) -> Tournament:
     format, game, fields = format.lower(), parse_game(game_name), line.fields(3)
     count = _COUNTS.get(format, "rounds")
     line.check(" ".join(["new FORMAT GAME", *(f"[{key}=]" for key in (*_FIELDS, count, "title"))]))
-    if misplaced := re.search(r"(?:^|\s)([A-Za-z]+)=", "".join(title)):
-        raise ProtocolError(
-            "syntax", f"title takes the rest of the line, so {quoted(misplaced[1])} must come before it"
-        )
+    for key in re.findall(r"\b([a-z]+)=", "".join(title).lower()):
+        if get_close_matches(key, [*_FIELDS, *_COUNTS.values()], cutoff=0.8):
+            raise ProtocolError("syntax", f"title takes the rest of the line, so {quoted(key)} must come before it")
     numbers = {key: whole_number(fields[key], key) for key in (count, "in", "rest", "wait") if key in fields}
     plan = Plan(
         format,

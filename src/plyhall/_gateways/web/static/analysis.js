@@ -110,7 +110,7 @@ function table({ players, moves }, goTo) {
 
 /** @param {number} status */
 function excuse(status) {
-  if (status === 409) return _("There is no analysis while this position is being played.");
+  if (status === 409) return _("There is no analysis during a rated game.");
   if (status === 429) return _("Too many games are waiting for analysis. Try again in a minute.");
   return _("The analysis failed.");
 }
