@@ -118,7 +118,7 @@ def leaks(answers):
 
 
 def test_the_walk_knows_every_route_and_verb():
-    from plyhall._gateways.line.session import VERBS
+    from plyhall._gateways.line.vocabulary import VERBS
     from plyhall._gateways.web.app import create_app
 
     walked = {line.split()[0] for line in re.split("[;\n]", LINES)}
@@ -265,7 +265,8 @@ def _view_of_a_hidden_move(folder, game, start, move):
         seen += [peer.drain(), seen_on_the_web(server, peer.token) | {"/metrics": ""}]
         seen.append(ggs.GgsPeer(server).log_in(peer.name).os("watch + .2", "moves .2", "look .2", "match"))
     server.stop()
-    times = r"clocks=[0-9,]+|\d{4}-\d\d-\d\d[ T][0-9:.+Z]+|\d{4}\.\d\d\.\d\d_[0-9:.]+|[0-9:]*\d\d:\d\d|Times: [0-9. ]+|//[0-9.]+"
+    times = r"clocks=[0-9,]+|\d{4}-\d\d-\d\d[ T][0-9:.+Z]+|\d{4}\.\d\d\.\d\d_[0-9:.]+"
+    times += r"|[0-9:]*\d\d:\d\d|Times: [0-9. ]+|//[0-9.]+"
     return re.sub(times, "", str(seen))
 
 

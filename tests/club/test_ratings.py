@@ -7,7 +7,7 @@ from sqlalchemy import text
 from plyhall._games import parse_game
 from plyhall._hall.hall import open_hall
 from plyhall._hall.services.ratings import Ratings
-from plyhall._hall.table import now
+from plyhall._hall.timekeeping import now
 from plyhall._referee import UNTIMED, Setup
 from support.server import fields, open_othello
 

@@ -118,12 +118,15 @@ def without_ratings(expected):
 def test_an_ordinary_game_with_an_undo_and_an_agreed_score(server):
     def differ(command, expected, heard):
         without_other_users(command, expected, heard)
-        # Its clocks are unequal, so here it is unrated.
+        # Its clocks are unequal, so here it is unrated, and its last line gives no key to the archive.
+        if closing := re.search(r"- match (\.\d+) .*  (\.\d+)", "\n".join(expected.get("alice", []))):
+            replay.matches[closing[2]] = replay.matches[closing[1]]
         without_ratings(expected)
         edit(expected, r"(8b +)R(.*?)(  \.\d+)?(?=\n)", r"\1U\2")
 
     GgsPeer(server).log_in("carol").os("open 1")  # as saved on the original
-    Replay(server, "normal-8x8-undo-score").check(differ)
+    replay = Replay(server, "normal-8x8-undo-score")
+    replay.check(differ)
 
 
 def test_a_synchro_match(server):

@@ -88,8 +88,8 @@ def test_a_session_log_and_a_problem():
 
 def test_kropki_keeps_every_variation_and_comment_and_loses_nothing_in_writing():
     for file in sorted(needs.data("kropki").glob("*.sgf")):
-        # That one has no RU, and leaves a ring undrawn.
-        (record,) = plyhall.read_records(file, rules="zagram" if file.name == "kropla-n09.sgf" else None)
+        # Some of kropla's have no RU, and leave a ring undrawn.
+        (record,) = plyhall.read_records(file, rules="zagram" if file.name.startswith("kropla") else None)
         assert not record.warnings, file
         assert not [how for how in departures_of(record) if "variation, move" in how], file
         parts = (record, *record.studies)

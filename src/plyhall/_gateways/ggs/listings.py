@@ -22,7 +22,7 @@ from plyhall._hall import archive
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.services.ratings import Standing
-from plyhall._hall.table import now
+from plyhall._hall.timekeeping import now
 from plyhall._numbers import parse_number
 from plyhall._referee.events import seen_by
 from plyhall._stats.glicko import Rating, after_match, graded

@@ -20,7 +20,8 @@ from plyhall._hall.service import Service
 from plyhall._hall.services.adjournments import Adjournments
 from plyhall._hall.services.ratings import Ratings
 from plyhall._hall.services.tournaments import TournamentNews, Tournaments
-from plyhall._hall.table import Table, now
+from plyhall._hall.table import Table
+from plyhall._hall.timekeeping import now
 from plyhall._hall.tournaments.model import LADDER
 from plyhall._hall.visitor import Visitor
 

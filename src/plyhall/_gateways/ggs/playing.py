@@ -13,7 +13,8 @@ from plyhall._gateways.ggs import settings
 from plyhall._gateways.ggs.commands import Rebuff, cited, first_word, os_command
 from plyhall._gateways.ggs.figures import read_id, read_move
 from plyhall._hall.services.chat import Chat
-from plyhall._hall.table import Table, now
+from plyhall._hall.table import Table
+from plyhall._hall.timekeeping import now
 from plyhall._numbers import parse_number
 from plyhall._referee import Refusal
 from plyhall._referee.events import seen_by

@@ -11,7 +11,8 @@ from sqlalchemy import delete, insert, select, update
 
 from plyhall._hall.service import Service
 from plyhall._hall.store.schema.ggs import adjournments
-from plyhall._hall.table import Table, now
+from plyhall._hall.table import Table
+from plyhall._hall.timekeeping import now
 from plyhall._hall.visitor import Visitor
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from plyhall._games import IllegalMove, Position
 from plyhall._hall.service import Service
-from plyhall._hall.table import Table, now
+from plyhall._hall.table import Table
+from plyhall._hall.timekeeping import now
 from plyhall._notation import Move
 
 if TYPE_CHECKING:

@@ -13,8 +13,9 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 from plyhall._hall.services.ratings import Ratings
-from plyhall._hall.table import Table, now
+from plyhall._hall.table import Table
 from plyhall._hall.tables import GRACE_SECONDS
+from plyhall._hall.timekeeping import now
 from plyhall._hall.tournaments import rounds, storage
 from plyhall._hall.tournaments.model import LADDER, LADDER_MEMORY, ROUND_ROBIN, Entrant, Pairing, Tournament
 from plyhall._referee import Setup

@@ -17,7 +17,7 @@ from plyhall._hall import search
 from plyhall._hall.hall import Hall
 from plyhall._hall.services.chat import LINGER_SECONDS
 from plyhall._hall.services.slow_games import SlowGames
-from plyhall._hall.table import now
+from plyhall._hall.timekeeping import now
 from plyhall._protocol.pictures import as_json
 from plyhall._records.model import Record
 from plyhall._referee.events import seen_by
