@@ -5,6 +5,8 @@ SOURCES := pyproject.toml constraints.txt CMakeLists.txt $(wildcard native/*/*)
 MODULES := $(shell find src -name '*.py')
 SOURCES += $(if $(filter-out $(MODULES),$(shell cat .venv/modules 2>/dev/null)),modules-moved)
 
+EXAMPLES := examples/gomoku examples/draughts
+
 .PHONY: modules-moved run test lint sanitize
 
 run: .venv/installed
@@ -32,7 +34,7 @@ $(BIN)/python:
 	touch $@
 
 .venv/installed-dev: $(SOURCES) | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable '.[dev]' $(EXAMPLES:%=--editable %)
 	@$(BIN)/python -m plyhall._native
 	@echo $(MODULES) > .venv/modules
 	touch $@ .venv/installed

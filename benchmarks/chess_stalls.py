@@ -10,7 +10,6 @@ from random import Random
 
 from plyhall import _platform, parse_game
 from plyhall._hall.hall import open_hall
-from plyhall._hall.services.slow_games import SlowGames
 from plyhall._referee import UNTIMED, Setup
 
 
@@ -22,7 +21,7 @@ async def play(hall, game, number, in_threads, made):
         while not table.match.result:
             turn = (board.mover, 0, len(board.plies), rng.choice(board.position.legal_moves()))
             if in_threads:
-                await hall[SlowGames].play(table, *turn)
+                await hall.slow_games.play(table, *turn)
             else:
                 table.move(*turn)
             made.append(number)

@@ -11,7 +11,7 @@ from sqlalchemy import insert, select
 
 from plyhall import _platform, parse_game
 from plyhall._hall.hall import open_hall
-from plyhall._hall.services.ratings import Change, Ratings, Standing
+from plyhall._hall.ratings import Change, Standing
 from plyhall._hall.store.schema.accounts import tokens
 from plyhall._hall.store.schema.ratings import rating_changes, ratings
 from plyhall._hall.tokens import _digest
@@ -50,7 +50,7 @@ async def fill(folder, players, games):
 async def main(folder, players, games):
     issued, game, rng = await fill(folder, players, games), parse_game("8"), Random(2)
     async with open_hall(folder) as hall:
-        service = hall[Ratings]
+        service = hall.ratings
 
         async def leaderboards(count):
             for _ in range(count):

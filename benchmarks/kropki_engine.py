@@ -16,8 +16,9 @@ from collections.abc import Iterator
 from random import Random
 
 from plyhall import PlyhallError, parse_game
-from plyhall._engines.builtin import play_basic, play_strong
+from plyhall._engines.search import BasicSearch, Effort
 from plyhall._games.kropki import Choice
+from plyhall._games.kropki.engine import KropkiSearch
 from plyhall._games.kropki.kernel import native_board
 
 Row = tuple[str, str, str, str]
@@ -60,7 +61,9 @@ def against_basic(name: str, games: int, seconds: float) -> Row:
         position, seat = parse_game(name).start(rng), game % 2
         while not (outcome := position.outcome):
             is_theirs, started = position.to_move != seat, time.process_time()
-            move = (play_basic if is_theirs else play_strong)(position, seconds, rng).move
+            move = (
+                (BasicSearch if is_theirs else KropkiSearch)(position.game).think(position, Effort(seconds, rng)).move
+            )
             cpu[is_theirs] += time.process_time() - started
             position = position.play(move)
         results[0 if outcome.winner is None else 1 if outcome.winner == seat else -1] += 1

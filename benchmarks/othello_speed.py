@@ -11,9 +11,9 @@ from pathlib import Path
 from othello_tables import NO_DATA, PERFT, Row, expect, solve_ffo
 
 from plyhall import parse_game
-from plyhall._engines.strong_othello import solve
-from plyhall._games.playouts import perft, random_playouts
+from plyhall._games.othello.engine import solve
 from plyhall._records.model import Record
+from plyhall._rules.playouts import perft, random_playouts
 
 DEPTH = 12
 FFO = range(40, 45)

@@ -12,8 +12,8 @@ from random import Random
 from othello_tables import NO_DATA, Row
 
 from plyhall import Move, Position, parse_game, parse_move
-from plyhall._engines.builtin import play_basic
-from plyhall._engines.strong_othello import search, think
+from plyhall._engines.search import BasicSearch, Effort
+from plyhall._games.othello.engine import OthelloSearch, search
 from plyhall._notation import PASS
 
 BOARDS = ["4", "6", "8", "10", "12", "14", "88", "4a", "6a", "8a", "10a", "12a", "14a", "88a"]
@@ -63,7 +63,7 @@ def against_rhino(rhino: str, level: int, games: int, seconds: float, xot: Path)
             return answer[1:].strip()
 
         def ours(position: Position) -> Move:
-            return search(position, seconds, seed=rng.getrandbits(32), cpu_clock=True).thoughts[0].move
+            return search(position, seconds, seed=rng.getrandbits(32), cpu_clock=True).best.move
 
         def theirs(position: Position) -> Move:
             return parse_move(ask(f"genmove {'bw'[position.to_move]}"))
@@ -89,10 +89,10 @@ def against_basic(name: str, games: int, seconds: float) -> Row:
     rng, match = Random(1), Match()
 
     def ours(position: Position) -> Move:
-        return think(position, seconds, rng).move
+        return OthelloSearch(position.game).think(position, Effort(seconds, rng)).move
 
     def theirs(position: Position) -> Move:
-        return play_basic(position, seconds, rng).move
+        return BasicSearch(position.game).think(position, Effort(seconds, rng)).move
 
     for game in range(games):
         position, opening = parse_game(name).start(), Random(game // 2)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from plyhall import parse_game
-from plyhall._engines.strong_othello import solve
-from plyhall._games.playouts import perft
+from plyhall._games.othello.engine import solve
 from plyhall._records.files import read_paths
 from plyhall._records.model import Record
+from plyhall._rules.playouts import perft
 
 Row = tuple[str, str, str, str]
 NO_DATA = "not run: give --data"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
 BUILD = ROOT / "build" / "sanitize"
-TESTS = ["tests/othello", "--ignore=tests/othello/test_commands.py", "tests/games/test_kropki_kernel.py"]
+TESTS = ["tests/games/othello", "--ignore=tests/games/othello/test_commands.py", "tests/games/kropki/test_kernel.py"]
 
 
 def build_and_restart() -> None:

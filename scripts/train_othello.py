@@ -11,8 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from plyhall import PlyhallError
-from plyhall._engines import othello_weights
-from plyhall._games.othello import Othello, kernel
+from plyhall._games.othello import Othello, kernel, weight_files
 
 ROUNDS = 40  # of playing and learning, in each lesson
 MEMORY = 8_000_000  # positions
@@ -41,7 +40,7 @@ COURSES = {
 def train(game: Othello, effort: float, seed: int) -> bytes:
     board = game.board
     training = kernel.require().Training(board.number, game.anti, seed)
-    for lesson in COURSES.get(othello_weights.name_of(game)) or COURSES[str(board.number)]:
+    for lesson in COURSES.get(weight_files.name_of(game)) or COURSES[str(board.number)]:
         rounds = max(1, round(ROUNDS * effort))
         games = max(1, round(lesson.games * effort / rounds))
         # The last half of a lesson is remembered, so that the games of weaker weights drop out.
@@ -59,7 +58,7 @@ def main() -> None:
     parser.add_argument("games", nargs="*", metavar="GAME", help="Othello types, such as 10 or 6a")
     parser.add_argument("--effort", type=float, default=1.0, help="multiplies the number of games")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--out", type=Path, default=othello_weights.FOLDER, help="the folder to write to")
+    parser.add_argument("--out", type=Path, default=weight_files.FOLDER, help="the folder to write to")
     arguments = parser.parse_args()
     names = arguments.games or [board + anti for board in COURSES if board.isdigit() for anti in ("", "a")]
     try:
@@ -69,7 +68,7 @@ def main() -> None:
         parser.error(str(error))
     for game in games:
         started = time.process_time()
-        path = othello_weights.save(game, train(game, arguments.effort, arguments.seed), arguments.out)
+        path = weight_files.save(game, train(game, arguments.effort, arguments.seed), arguments.out)
         print(f"{path}: {path.stat().st_size} bytes, {time.process_time() - started:.0f} s of CPU", flush=True)
 
 

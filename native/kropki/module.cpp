@@ -91,13 +91,18 @@ int ladder(const Board& board, int index, int depth) {
 }
 
 std::tuple<std::optional<int>, double, int> think(const Board& board, double seconds, Bits seed, int playouts,
-                                                  int ladder_depth, double noise) {
+                                                  int ladder_depth, double noise, nb::handle watch) {
     require(seconds >= 0 && playouts >= 1 && playouts <= MAX_PLAYOUTS, "the time or the playouts are out of range");
     require(ladder_depth >= 0 && ladder_depth <= MAX_LADDER_DEPTH, "the depth is out of range");
     require(noise >= 0 && noise <= MAX_DOTS, "the noise is out of range");
     const Board root = board;
+    auto ask = [&](const Verdict& so_far) {
+        nb::gil_scoped_acquire acquired;
+        return watch(index_of(root, so_far.point), so_far.margin).is(Py_True);
+    };
+    const Watch watching = watch.is_none() ? Watch() : ask;
     nb::gil_scoped_release released;
-    Verdict verdict = search(root, {seconds, playouts, ladder_depth, noise}, seed);
+    Verdict verdict = search(root, {seconds, playouts, ladder_depth, noise}, seed, watching);
     auto point = verdict.point ? std::optional(index_of(root, verdict.point)) : std::nullopt;
     return {point, verdict.margin, verdict.playouts};
 }
@@ -118,6 +123,7 @@ NB_MODULE(kropki, module) {
         .def("playouts", &playouts, "count"_a, "seed"_a)
         .def("random_game", &random_game, "seed"_a)
         .def("ladder", &ladder, "point"_a, "depth"_a)
-        .def("search", &think, "seconds"_a, "seed"_a, "playouts"_a, "ladder_depth"_a, "noise"_a);
+        .def("search", &think, "seconds"_a, "seed"_a, "playouts"_a, "ladder_depth"_a, "noise"_a,
+             "watch"_a.none() = nb::none());
     module.def("read_board", &read_board, "rows"_a, "to_move"_a, "rules"_a, "komi"_a, "chains"_a);
 }

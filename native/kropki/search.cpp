@@ -18,6 +18,7 @@ constexpr int GAUGING_PLAYOUTS = 16;
 constexpr int PLAYOUT_REACH = 3;      // filling the far points too would add only noise
 constexpr int LADDER_CHECKS = 16;     // moves, besides those near an enemy ladder, that are checked for safety
 constexpr double LADDER_SHARE = 0.4;  // of the time
+constexpr double REPORT_SECONDS = 0.1;
 constexpr float EXPLORATION = 0.25f;
 constexpr float AMAF_HORIZON = 300;   // the most visits that all-moves-as-first results are worth
 constexpr float BIAS_HORIZON = 400;   // the visits after which a head start is halved
@@ -79,15 +80,25 @@ public:
     Search(const Board& root, const Limits& limits, Bits seed)
         : root(root), board(root), limits(limits), random(seed), zone(zone_of(root, PLAYOUT_REACH)) {}
 
-    Verdict run() {
+    Verdict run(const Watch& watch) {
         nodes.push_back({NOWHERE, 1});
         if (!root.over) grow(0, root);
         if (!nodes[0].count) return {NOWHERE, own(board.count()), 0};
         read_ladders();
         gauge();
         int playouts = 0;
-        do descend();
-        while (++playouts < limits.playouts && !is_decided(playouts));
+        double next_report = REPORT_SECONDS;
+        do {
+            descend();
+            if (++playouts % 16 || !watch || elapsed() < next_report) continue;
+            next_report = elapsed() + REPORT_SECONDS;
+            if (watch(verdict(playouts))) break;
+        } while (playouts < limits.playouts && !is_decided(playouts));
+        return verdict(playouts);
+    }
+
+private:
+    Verdict verdict(int playouts) {
         auto moves = children(0);
         const Node& best = *std::max_element(moves.begin(), moves.end(), [](const Node& one, const Node& other) {
             return std::pair(one.visits, one.value) < std::pair(other.visits, other.value);
@@ -95,7 +106,6 @@ public:
         return {best.point, own(best.margin / best.visits), playouts};
     }
 
-private:
     const Board& root;
     Board board;
     const Limits limits;
@@ -265,6 +275,8 @@ private:
 
 }  // namespace
 
-Verdict search(const Board& board, const Limits& limits, Bits seed) { return Search(board, limits, seed).run(); }
+Verdict search(const Board& board, const Limits& limits, Bits seed, const Watch& watch) {
+    return Search(board, limits, seed).run(watch);
+}
 
 }  // namespace kropki

@@ -1,6 +1,8 @@
 // Monte Carlo tree search with all-moves-as-first statistics, led at the root by ladders.
 #pragma once
 
+#include <functional>
+
 #include "board.h"
 
 namespace kropki {
@@ -18,6 +20,9 @@ struct Verdict {
     int playouts;
 };
 
-Verdict search(const Board& board, const Limits& limits, Bits seed);
+// Hears the verdict so far some ten times a second. True ends the search.
+using Watch = std::function<bool(const Verdict&)>;
+
+Verdict search(const Board& board, const Limits& limits, Bits seed, const Watch& watch);
 
 }  // namespace kropki

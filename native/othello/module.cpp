@@ -76,15 +76,25 @@ Discs<Bits> read_discs(const Board<Bits>& board, const nb::bytes& own, const nb:
     return discs;
 }
 
-// Runs a job without the GIL, taking it back now and then so that Ctrl-C works.
+// Whether Python's `watch` wants the search ended. An error in it ends it too, and is raised afterwards.
+bool ask(nb::handle watch, nb::list choices, int depth) {
+    try {
+        return watch(choices, depth).is(Py_True);
+    } catch (nb::python_error& error) {
+        error.restore();
+        return true;
+    }
+}
+
+// Runs a job without the GIL, taking it back now and then so that Ctrl-C and `watch` work.
 template <class Job>
-void with_team(int threads, bool cpu_clock, Job job) {
+void with_team(int threads, bool cpu_clock, Job job, nb::handle watch = nb::none()) {
     require(threads >= 1 && threads <= 256, "threads must be from 1 to 256");
     {
         nb::gil_scoped_release release;
-        auto interrupted = [] {
+        auto interrupted = [watch] {
             nb::gil_scoped_acquire acquire;
-            return PyErr_CheckSignals() != 0;
+            return PyErr_CheckSignals() != 0 || (!watch.is_none() && ask(watch, nb::list(), 0));
         };
         Team team(threads, interrupted, cpu_clock);
         job(team);
@@ -169,9 +179,9 @@ public:
         });
     }
 
-    // Returns ([(cell, margin), ...], depth, exact, nodes).
+    // Returns ([(cell, margin), ...], depth, exact, nodes). `watch` gets the first two after each depth.
     nb::tuple think(nb::bytes own, nb::bytes other, double seconds, int max_depth, int threads, double komi, bool every,
-                    u64 seed, bool cpu_clock) const {
+                    u64 seed, bool cpu_clock, nb::handle watch) const {
         require(seconds >= 0, "the time must not be negative");
         require(max_depth >= 1, "the depth must be at least 1");
         require(std::abs(komi) <= 1000, "the komi must be from -1000 to 1000");
@@ -185,20 +195,29 @@ public:
             double searching = std::min(seconds, solves ? solving / 4 : 1e-5 * std::pow(2.5, std::min(max_depth, 30)));
             auto bits = [](double time, double most) { return int(std::clamp(std::log2(time) + 18, 6.0, most)); };
             int endgame_bits = solves ? bits(std::min(seconds, 4 * solving), 21) : 0;
+            auto choices_of = [&](const Verdict& verdict) {
+                nb::list choices;
+                for (auto [cell, score] : verdict.choices) {
+                    choices.append(nb::make_tuple(index_of(weights->board, cell), double(score) / DISC));
+                    if (!every) break;
+                }
+                return choices;
+            };
             Verdict verdict;
             u64 nodes = 0;
-            with_team(threads, cpu_clock, [&](Team& team) {
+            auto search = [&](Team& team) {
                 Player<Bits> player(*weights, team, bits(searching, 19), endgame_bits);
+                if (!watch.is_none())
+                    player.on_deeper = [&](const Verdict& deeper) {
+                        nb::gil_scoped_acquire acquire;
+                        return ask(watch, choices_of(deeper), deeper.depth);
+                    };
                 Random random(seed);
                 verdict = player.think(discs, seconds, max_depth, komi, every, random);
                 nodes = team.nodes();
-            });
-            nb::list choices;
-            for (auto [cell, score] : verdict.choices) {
-                choices.append(nb::make_tuple(index_of(weights->board, cell), double(score) / DISC));
-                if (!every) break;
-            }
-            return nb::make_tuple(choices, verdict.depth, verdict.exact, nodes);
+            };
+            with_team(threads, cpu_clock, search, watch);
+            return nb::make_tuple(choices_of(verdict), verdict.depth, verdict.exact, nodes);
         };
         return std::visit(job, evaluation);
     }
@@ -275,7 +294,10 @@ NB_MODULE(othello, module) {
     module.def("perft", count_leaves);
     module.def("playouts", play_randomly);
     module.def("replay", replay);
-    nb::class_<Engine>(module, "Engine").def(nb::init<int, bool, nb::bytes>()).def("think", &Engine::think);
+    nb::class_<Engine>(module, "Engine")
+        .def(nb::init<int, bool, nb::bytes>())
+        .def("think", &Engine::think, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg(), nb::arg("watch").none() = nb::none());
     nb::class_<Training>(module, "Training")
         .def(nb::init<int, bool, u64>())
         .def("play", &Training::play)

@@ -1,6 +1,8 @@
 // The root of a search: deepening, when to stop, and when to solve.
 #pragma once
 
+#include <functional>
+
 #include "endgame.hpp"
 
 namespace {
@@ -23,6 +25,7 @@ class Player {
 public:
     Midgame<Bits> midgame;
     Endgame<Bits> endgame;
+    std::function<bool(const Verdict&)> on_deeper;  // true ends the search
 
     Player(const Evaluation<Bits>& evaluation, Team& team, int midgame_bits, int endgame_bits)
         : midgame(evaluation, midgame_bits), endgame(midgame, endgame_bits), board(evaluation.board), team(team) {}
@@ -48,6 +51,7 @@ public:
         team.limit = FOR_EVER;
         while (verdict.depth < depth && deepen(root, verdict, every)) {
             team.limit = seconds;
+            if (on_deeper && on_deeper(verdict)) return verdict;
             if (team.elapsed() >= enough) break;
         }
         if (!solving || team.stopped) return verdict;

@@ -1,6 +1,6 @@
 """Plyhall: a server, referee and engine-match runner for board games.
 
-The names here are the whole public API. Every module whose name starts with `_` is private.
+The names here and in `kit` and `testing` are the whole public API. Every module whose name starts with `_` is private.
 """
 
 from importlib import import_module
@@ -13,13 +13,6 @@ if TYPE_CHECKING:
     from plyhall._client import connect as connect
     from plyhall._drawing.pictures import draw as draw
     from plyhall._errors import PlyhallError as PlyhallError
-    from plyhall._games import Game as Game
-    from plyhall._games import GameError as GameError
-    from plyhall._games import IllegalMove as IllegalMove
-    from plyhall._games import Outcome as Outcome
-    from plyhall._games import Position as Position
-    from plyhall._games import parse_game as parse_game
-    from plyhall._games.playouts import random_playouts as random_playouts
     from plyhall._notation import Move as Move
     from plyhall._notation import NotationError as NotationError
     from plyhall._notation import parse_move as parse_move
@@ -31,14 +24,21 @@ if TYPE_CHECKING:
     from plyhall._records.model import Record as Record
     from plyhall._records.model import RecordedMove as RecordedMove
     from plyhall._records.model import RecordError as RecordError
+    from plyhall._rules import Game as Game
+    from plyhall._rules import GameError as GameError
+    from plyhall._rules import IllegalMove as IllegalMove
+    from plyhall._rules import Outcome as Outcome
+    from plyhall._rules import Position as Position
+    from plyhall._rules import parse_game as parse_game
+    from plyhall._rules.playouts import random_playouts as random_playouts
 
 # Loaded on first use, so that the command starts quickly.
 _HOMES = {
     "_client": ("Client", "Result", "Turn", "connect"),
     "_drawing.pictures": ("draw",),
     "_errors": ("PlyhallError",),
-    "_games": ("Game", "GameError", "IllegalMove", "Outcome", "Position", "parse_game"),
-    "_games.playouts": ("random_playouts",),
+    "_rules": ("Game", "GameError", "IllegalMove", "Outcome", "Position", "parse_game"),
+    "_rules.playouts": ("random_playouts",),
     "_notation": ("Move", "NotationError", "parse_move"),
     "_protocol": ("ProtocolError",),
     "_records.api": ("read_records", "write_records"),

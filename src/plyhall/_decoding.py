@@ -24,5 +24,7 @@ def check_encoding(name: str) -> str:
     try:
         "a".encode(name).decode(name, "surrogateescape")
     except (LookupError, ValueError):
-        raise PlyhallError(f"unknown encoding {quoted(name)}: use a name such as utf-8, cp1250 or latin-1") from None
+        raise PlyhallError(
+            "unknown encoding {name}: use a name such as utf-8, cp1250 or latin-1", name=quoted(name)
+        ) from None
     return name

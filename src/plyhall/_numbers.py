@@ -10,7 +10,7 @@ _NUMBER = re.compile(r"[+-]?(?:[0-9]{1,9}(?:\.[0-9]{0,18})?|\.[0-9]{1,18})")
 
 def parse_number(text: str, what: str) -> Decimal:
     if not _NUMBER.fullmatch(text):
-        raise PlyhallError(f"{what} must be a number such as 4 or -2.5, not {quoted(text)}")
+        raise PlyhallError("{what} must be a number such as 4 or -2.5, not {text}", what=what, text=quoted(text))
     return Decimal(text)
 
 

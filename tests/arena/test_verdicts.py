@@ -13,10 +13,10 @@ from plyhall._arena.openings import Openings
 from plyhall._arena.settings import read_settings
 from plyhall._arena.tally import Tally
 from plyhall._arena.work import Played
-from plyhall._engines.builtin import PLAYERS
 from plyhall._stats.sprt import Sprt
 from support.arena import FAKE, arguments, fake, journal, match, refusal
 from support.command import plyhall
+from support.playing import think
 
 TWINS = [fake("first", "name=a"), fake("first", "name=b")]
 
@@ -49,7 +49,7 @@ def _simulated_verdict(depths, seed):
                 position = position.play(move)
             while not position.outcome:
                 depth = depths[position.to_move ^ half]
-                moves.append(str(PLAYERS["builtin:strong"](position, 1e6, Random(0), max_depth=depth).move))
+                moves.append(str(think("strong", position, 1e6, Random(0), depth=depth).move))
                 position = position.play(moves[-1])
             winner = position.outcome.winner
             points = 1 if winner is None else 2 * (winner == half)

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from plyhall import _native, parse_game
-from plyhall._engines.analysis import Analyst, Effort
+from plyhall._engines.analysis import Analyst
 from plyhall._records.formats import read_records
 from plyhall._records.model import Record, RecordedMove
 from support.command import check, plyhall
@@ -38,7 +38,7 @@ def value(position):
 @pytest.mark.parametrize("name", ["4", "4a"])
 def test_othello_losses_are_exact_and_add_up_to_the_result(name):
     rng, position = Random(2), parse_game(name).start().play("B1")
-    analyst, lost = Analyst(Record(position), Effort(60)), 0
+    analyst, lost = Analyst(Record(position), 60), 0
     perfect = first = value(position)
     while not position.outcome:
         move, seat = rng.choice(position.legal_moves()), position.to_move
@@ -80,7 +80,7 @@ def test_a_bad_game_is_named_and_the_rest_analysed():
 @pytest.mark.parametrize(
     ("options", "status", "words"),
     [
-        ([], 1, "only Othello and Kropki"),
+        ([], 1, "games of free cannot be analysed"),
         (["--seconds", "nan"], 2, "above 0"),
         (["-o", "out.ggf"], 2, "GGF holds no comments"),
     ],

@@ -5,10 +5,10 @@ from decimal import Decimal
 import pytest
 
 from plyhall import parse_game
-from plyhall._engines.driver import Request, Terms
-from plyhall._engines.engine import Engine, Patience
 from plyhall._engines.faults import Fault, Resigned, Unsupported
 from plyhall._engines.process import Transcript
+from plyhall._engines.process_session import Patience, ProcessSession
+from plyhall._engines.session import Request, Terms
 from plyhall._engines.spec import EngineSpec
 from plyhall._records.checking import check_record
 from plyhall._records.formats import read_records
@@ -41,15 +41,15 @@ def talk():
     def talk(features, game, *answers, start=None, moves="", clock="1m+0.5s", left=50_000, options=None):
         transcript = Transcript(100_000)
         spec = EngineSpec("xboard", (sys.executable, "-c", SCRIPTED, features, *answers), options=options or {})
-        engines.append(engine := Engine(spec, Patience(60, 60), transcript))
+        engines.append(engine := ProcessSession(spec, Patience(60, 60), transcript))
         rules = parse_game(game)
         befores, played = [rules.position(start) if start else rules.start()], []
         engine.begin(Terms(befores[0], clock and parse_clock(clock), None if clock else 4, Decimal(0)))
         for text in moves.split():
-            played.append(befores[-1]._typed(text))
+            played.append(befores[-1].typed(text))
             befores.append(befores[-1].play(played[-1]))
         for _ in answers or [None]:
-            thought, _ = engine.choose(Request(befores[-1], played, left, 40_000), befores, None)
+            thought = engine.think(Request(befores[-1], played, befores, left, 40_000))
             played.append(thought.move)
             befores.append(befores[-1].play(thought.move))
         return thought, [line[2:] for line in transcript.take().decode().splitlines() if line.startswith("> ")]
@@ -105,7 +105,7 @@ def test_without_setboard_the_position_is_edited(talk):
         (FAIRYMAX, "8", {}, "variant reversi"),
         (EDAX, "8a", {}, "ordinary Othello"),
         (EDAX, "10", {}, "ordinary Othello"),
-        (EDAX, "kropki:9:russian", {}, "chess variants and Othello"),
+        (EDAX, "kropki:9:russian", {}, "for Othello and Chess"),
     ],
 )
 def test_what_an_engine_cannot_play_is_refused(talk, features, game, terms, why):

@@ -166,7 +166,6 @@ def test_pgn_comments_and_variations():
 
 
 def test_chess_and_othello_share_a_pgn_file():
-    pytest.importorskip("pyffish")
     chess = '[White "a"]\n[Black "b"]\n[Result "0-1"]\n\n1. f3 e5 2. g4 Qh4# 0-1\n\n'
     assert [record.game.family for record in read(chess + PGN + chess)] == ["chess", "othello", "chess"]
 

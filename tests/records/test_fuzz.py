@@ -12,7 +12,7 @@ import pytest
 
 import plyhall
 from plyhall._records.checking import departures_of
-from plyhall._records.formats import FORMATS
+from plyhall._records.formats import format_names
 from support import records as samples
 from support.records import read
 
@@ -79,7 +79,7 @@ def exercise(data):
                 plyhall.write_records([record], "notation")
             continue
         plyhall.write_records([record], "notation", on_loss=pytest.fail)
-        for format in FORMATS.keys() - {"notation"}:
+        for format in format_names()[:-1]:
             with suppress(plyhall.RecordError):
                 plyhall.write_records([record], format, on_loss=len)
 

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from sgfmill import sgf, sgf_grammar
 
 import plyhall
-from plyhall._games import Outcome
 from plyhall._games.kropki import Rules
 from plyhall._notation import parse_move
 from plyhall._records.model import RecordedMove, all_moves
 from plyhall._referee import parse_clock
+from plyhall._rules import Outcome
 from support.records import GGF, KROPKI_SGF, OBF, WITH_PASS, one, random_record, read
 
 AWKWARD = [

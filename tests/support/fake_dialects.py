@@ -21,7 +21,7 @@ def replay(text):
     position = record.start
     for each in record.moves:
         assert position.game.family == "kropki" or each.seat == position.to_move, "a pass is missing"
-        position = position._replay(each.move, each.seat)
+        position = position.replay(each.move, each.seat)
     return position
 
 

@@ -4,7 +4,7 @@ import itertools
 import re
 import socket
 
-from plyhall._games import parse_game
+from plyhall._rules import parse_game
 
 LOGIN_PROMPT = ": Enter login (yours, or one you'd like to use)."
 PASSWORD_PROMPT = ": Enter your password."

@@ -3,11 +3,11 @@
 import struct
 from random import Random
 
-from plyhall._games import parse_game
 from plyhall._games.kropki import KropkiPosition, read_choice
 from plyhall._records.checking import check_record
 from plyhall._records.formats import read_records
 from plyhall._records.model import Record, RecordedMove
+from plyhall._rules import parse_game
 
 WIPEOUT = "d3c3b3d2e1d6d7e3f4"  # Black takes all 13 discs
 WITH_PASS = "d3c3b3b2f5a3a1c1e3"  # Black must pass before the last move
@@ -85,7 +85,7 @@ def _line(position, rng, length, texts=(), depth=0):
         move = rng.choice(position.legal_moves())
         if isinstance(position, KropkiPosition) and move.parts[0].steps:
             move = position.enclosing(read_choice(position.field.paper, move))
-        each = RecordedMove(position.to_move, position._canonical(move))
+        each = RecordedMove(position.to_move, position.canonical(move))
         if texts and rng.random() < 0.2:
             each = each._replace(comment=rng.choice(texts))
         if texts and depth < 2 and (line or not depth) and rng.random() < 0.1:

@@ -2,9 +2,9 @@
 
 import json
 
-from plyhall._games import parse_game
 from plyhall._protocol import MAX_LINE
 from plyhall._protocol.pictures import json_lines, picture_json
+from plyhall._rules import parse_game
 from support.server import fields
 
 

@@ -12,8 +12,8 @@ import uuid
 from contextlib import suppress
 from typing import Any
 
+from plyhall._arena.runners import Runner
 from plyhall._arena.slot import Slot
-from plyhall._arena.venues import Venue
 from plyhall._arena.work import Answer, Job
 from plyhall._errors import PlyhallError
 
@@ -77,7 +77,7 @@ def _end(slots: list[Slot]) -> None:
         slot.wait()
 
 
-class Cluster(Venue):
+class Cluster(Runner):
     def __init__(self, address: str, limit: int | None) -> None:
         super().__init__()
         try:
@@ -89,7 +89,9 @@ class Cluster(Venue):
         try:
             self._client = client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
-            raise PlyhallError(f"there is no Dask scheduler at {address}: {error}") from None
+            raise PlyhallError(
+                "there is no Dask scheduler at {address}: {error}", address=address, error=error
+            ) from None
         self._limit = limit
         self._run = uuid.uuid4().hex
         self._futures: set[Any] = set()
@@ -110,7 +112,7 @@ class Cluster(Venue):
         try:
             future = self._client.submit(_work, self._run, pickle.dumps(job), key=f"plyhall-{uuid.uuid4().hex}")
         except Exception as error:
-            raise PlyhallError(f"the Dask scheduler was lost: {error}") from None
+            raise PlyhallError("the Dask scheduler was lost: {error}", error=error) from None
         self._futures.add(future)
         future.add_done_callback(self._collect)
 
@@ -120,7 +122,11 @@ class Cluster(Venue):
         except PlyhallError as error:
             self.news.put(error)
         except BaseException as error:
-            self.news.put(PlyhallError(f"the cluster could not play a pair: {type(error).__name__}: {error}"))
+            self.news.put(
+                PlyhallError(
+                    "the cluster could not play a pair: {name}: {error}", name=type(error).__name__, error=error
+                )
+            )
         else:
             for answer in (*answers, None):
                 self.news.put(answer)

@@ -6,13 +6,17 @@ import os
 import re
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
 
-from plyhall import _platform
+from filelock import FileLock, Timeout
+
 from plyhall._arena.work import Forfeit, Played
+from plyhall._engines.drivers import driver_for
 from plyhall._engines.secrets import HIDDEN, hide_in_command, hide_settings
 from plyhall._errors import PlyhallError
+from plyhall._records.formats import NOTATION, extension_of
 from plyhall._referee import UNTIMED
 
 VERSION = 2
@@ -36,14 +40,18 @@ class Folder:
         if not (path / "journal.jsonl").exists() and path.is_dir():
             taken = [entry.name for entry in path.iterdir() if _OURS.fullmatch(entry.name)]
             if taken:
-                raise PlyhallError(f"{path} has a {min(taken)} but no journal.jsonl: give another folder for --out")
+                raise PlyhallError(
+                    "{path} has a {taken} but no journal.jsonl: give another folder for --out",
+                    path=path,
+                    taken=min(taken),
+                )
         path.mkdir(parents=True, exist_ok=True)
-        self._journal = (path / "journal.jsonl").open("a+b")
+        self._lock = FileLock(path / ".lock")
         try:
-            _platform.lock(self._journal)
-        except OSError:
-            self._journal.close()
-            raise PlyhallError(f"another run is using {path}") from None
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise PlyhallError("another run is using {path}", path=path) from None
+        self._journal = (path / "journal.jsonl").open("a+b")
 
     def read_run(self) -> dict[str, Any] | None:
         file = self.path / "run.json"
@@ -55,15 +63,17 @@ class Folder:
             if not is_later and not (type(run["seed"]) is int and run["settings"]["engines"] and run["files"]):
                 raise ValueError
         except (ValueError, LookupError, TypeError):
-            raise PlyhallError(f"{file} is damaged, so this run cannot be resumed") from None
+            raise PlyhallError("{file} is damaged, so this run cannot be resumed", file=file) from None
         if is_later:
-            raise PlyhallError(f"{self.path} was written by a later release of Plyhall")
+            raise PlyhallError("{path} was written by a later release of Plyhall", path=self.path)
         return _from_format_1(run) if run["version"] == 1 else dict(run)
 
     def start_afresh(self) -> None:
         """Raises an error if that would lose a game."""
         if any(each.moves or not each.forfeit for each in self.replay()):
-            raise PlyhallError(f"{self.path} holds a run: go on with it by --resume, or give another folder for --out")
+            raise PlyhallError(
+                "{path} holds a run: go on with it by --resume, or give another folder for --out", path=self.path
+            )
         self._journal.truncate(0)
 
     def write_run(self, seed: int, settings: dict[str, Any], files: list[dict[str, str]]) -> None:
@@ -90,21 +100,23 @@ class Folder:
             try:
                 played = _read_line(json.loads(line), len(self._log_paths))
             except (ValueError, LookupError, TypeError):
-                raise PlyhallError(f"line {number} of {self.path / 'journal.jsonl'} is damaged") from None
+                raise PlyhallError(
+                    "line {number} of {path} is damaged", number=number, path=self.path / "journal.jsonl"
+                ) from None
             yield played
         self._journal.truncate(length)
 
     def rewrite_records(self, format: str) -> None:
         """So that they hold exactly the journal's games, wherever the last run stopped."""
         self._format = format
-        self._records[format] = (self.path / f"games.{format}").open("wb")
+        self._records[format] = (self.path / f"games.{extension_of(format)}").open("wb")
         for played in self.replay():
             self._add_record(played.record)
 
     def _add_record(self, text: str) -> None:
-        format = "txt" if text.startswith("Game: ") else self._format
+        format = NOTATION if text.startswith("Game: ") else self._format
         if format not in self._records:
-            self._records[format] = (self.path / f"games.{format}").open("wb")
+            self._records[format] = (self.path / f"games.{extension_of(format)}").open("wb")
         self._records[format].write(text.encode())
 
     def add(self, played: Played) -> None:
@@ -142,6 +154,9 @@ class Folder:
             file.close()
         if is_unused:
             (self.path / "journal.jsonl").unlink()
+        with suppress(OSError):  # Windows lets go of it only with the lock
+            Path(self._lock.lock_file).unlink()
+        self._lock.release()
 
 
 def _read_line(entry: dict[str, Any], engines: int) -> Played:
@@ -173,9 +188,7 @@ def without_secrets(settings: dict[str, Any], seed: int) -> dict[str, Any]:
 
 def _from_format_1(run: dict[str, Any]) -> dict[str, Any]:
     for engine in run["settings"]["engines"]:
-        if engine["depth"] and (
-            engine["protocol"] == "gtp" or (engine["protocol"] == "kropla" and "-" in engine["command"])
-        ):
+        if engine["depth"] and not driver_for(engine["protocol"]).takes_depth(engine["command"]):
             engine.update(depth=None, clock=engine["clock"] or str(UNTIMED))  # it was never told that depth
     return run | {"settings": without_secrets(run["settings"], run["seed"])}
 

@@ -3,24 +3,24 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from plyhall._engines.driver import Request, Terms
-from plyhall._engines.engine import Engine, as_played
 from plyhall._engines.faults import Fault, Resigned, Unsupported
+from plyhall._engines.process_session import ProcessSession, as_played
+from plyhall._engines.session import Request, Terms
 from plyhall._errors import PlyhallError
-from plyhall._games import IllegalMove, Position
 from plyhall._notation import Move
 from plyhall._protocol import render
 from plyhall._referee import UNTIMED, Match, Setup
 from plyhall._referee import events as ev
 from plyhall._referee.board import Board
 from plyhall._referee.timer import Timer
+from plyhall._rules import IllegalMove, Position
 
 _OPTIONS = frozenset(("state", "legal"))
-# A designer's rules may never end a game. This is more than the largest Kropki board needs.
+# A designer's rules may never end a game. This is more than the largest board needs.
 _MOST_PLIES = 10_000
 
 
-def terms_of(engine: Engine, setup: Setup, player: int, match: Match | None = None) -> Terms:
+def terms_of(engine: ProcessSession, setup: Setup, player: int, match: Match | None = None) -> Terms:
     clock = setup.clocks[player]
     komi = setup.game.komi or (match.komi if match else None)
     return Terms(setup.start, None if clock == UNTIMED else clock, engine.spec.depth, komi)
@@ -29,7 +29,7 @@ def terms_of(engine: Engine, setup: Setup, player: int, match: Match | None = No
 class Contest:
     """The referee's time stands still at 0: each move is charged what the engine's own stopwatch says."""
 
-    def __init__(self, id: int, setup: Setup, engines: Sequence[Sequence[Engine]], margin: int) -> None:
+    def __init__(self, id: int, setup: Setup, engines: Sequence[Sequence[ProcessSession]], margin: int) -> None:
         """`engines` has each player's engine for each board."""
         self.match = Match(setup)
         self.fault: tuple[int, Fault] | None = None
@@ -38,7 +38,7 @@ class Contest:
         self._id = id
         self._engines = engines
         self._margin = margin
-        self._listeners: list[tuple[int, Engine]] = []
+        self._listeners: list[tuple[int, ProcessSession]] = []
         self._history: list[tuple[list[Position], list[Move]]] = [([], []) for _ in self.match.boards]
 
     def play(self, opening: Sequence[Move], absent: dict[int, Fault]) -> None:
@@ -67,7 +67,9 @@ class Contest:
             except Resigned:
                 self._announce(match.forfeit(player, 0))
             except Unsupported as reason:
-                raise PlyhallError(f"{match.setup.players[player]} cannot play this game: {reason}") from None
+                raise PlyhallError(
+                    "{player} cannot play this game: {reason}", player=match.setup.players[player], reason=reason
+                ) from None
         for engines in self._engines:
             for board, engine in zip(match.boards, engines, strict=True):
                 assert board.outcome is not None
@@ -85,7 +87,9 @@ class Contest:
                     self._lose(player, fault)
                     return False
                 except Unsupported as reason:
-                    raise PlyhallError(f"{engine.spec.name} cannot play this game: {reason}") from None
+                    raise PlyhallError(
+                        "{name} cannot play this game: {reason}", name=engine.spec.name, reason=reason
+                    ) from None
         return True
 
     def _turn(self, board: Board, player: int) -> None:
@@ -97,8 +101,11 @@ class Contest:
             line.relay(render(self._id, match.setup, (board.turn(player, 0, bidding),), _OPTIONS))
             line.awaited = [f"{self._id}.{board.number}", str(len(moves))]
         allowance = timer.allowance
-        request = Request(position, moves, timer.reading(0), board.timers[1 - player].reading(0))
-        thought, spent = engine.choose(request, befores, None if timer.clock == UNTIMED else allowance + self._margin)
+        clocks = timer.reading(0), board.timers[1 - player].reading(0)
+        request = Request(
+            position, moves, befores, *clocks, None if timer.clock == UNTIMED else allowance + self._margin
+        )
+        thought, spent = engine.think(request), engine.spent
         if allowance < spent <= allowance + self._margin:
             spent = allowance
         move = thought.move if engine.follows_match else as_played(thought, position, bidding)

@@ -1,19 +1,19 @@
 """Where each pair of games starts. A round's opening depends only on the seed and the round's number."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 from plyhall._arena.settings import Settings
-from plyhall._decoding import decode
 from plyhall._errors import PlyhallError
-from plyhall._games import Game, Position
 from plyhall._notation import PASS, Move
-from plyhall._records.files import Entry, read_paths
-from plyhall._records.model import Record, RecordError
+from plyhall._records.files import read_paths
+from plyhall._records.model import Record
+from plyhall._records.part import formats_of
 from plyhall._referee.setup import check_start
+from plyhall._rules import Game, Position
 
 _TRIES = 200
 # Unless told otherwise, a pair's opening is one of about so many.
@@ -40,12 +40,12 @@ class _Line(NamedTuple):
 
 
 def _line_of(record: Record, game: Game, plies: int | None) -> _Line:
-    if record.game.family != game.family or (game.family == "chess" and record.game.name != game.name):
-        raise PlyhallError(f"it is a game of {record.game.name}")
+    if not game.takes_openings_of(record.game):
+        raise PlyhallError("it is a game of {name}", name=record.game.name)
     try:
         start = game.position(str(record.start))
     except PlyhallError:
-        raise PlyhallError(f"its board, of {record.game.name}, does not fit this game") from None
+        raise PlyhallError("its board, of {name}, does not fit this game", name=record.game.name) from None
     line = _Line(start, (), start)
     for seat, move, *_ in record.moves[:plies]:
         if seat != line.end.to_move and line.end.legal_moves() == [PASS]:
@@ -56,35 +56,25 @@ def _line_of(record: Record, game: Game, plies: int | None) -> _Line:
             line = line.then(move)
         except PlyhallError:
             # What only an old record may do, such as a cross written as moves, becomes part of the start.
-            start = line.end._replay(move, seat)
+            start = line.end.replay(move, seat)
             line = _Line(start, (), start)
     return line
 
 
-def _read_epd(path: Path, game: Game) -> Iterator[Entry]:
-    """A FEN on each line, whose move counters may give way to EPD's operations."""
-    for number, line in enumerate(decode(path.read_bytes()).splitlines(), 1):
-        if (words := line.split()) and not line.startswith("#"):
-            counters = words[4:6] if len(words) > 5 and "".join(words[4:6]).isdigit() else ["0", "1"]
-            try:
-                yield Entry(str(path), number, Record(game.position(" ".join(words[:4] + counters))))
-            except PlyhallError as error:
-                yield Entry(str(path), number, RecordError(str(error)))
-
-
 def _read(path: Path, game: Game, plies: int | None) -> list[_Line]:
     lines = []
-    for entry in _read_epd(path, game) if path.suffix.lower() in (".epd", ".fen") else read_paths([path]):
+    book = formats_of(game).read_book(path, game)
+    for number, record in enumerate(book or (entry.record for entry in read_paths([path])), 1):
         try:
-            if not isinstance(entry.record, Record):
-                raise entry.record
-            lines.append(_line_of(entry.record, game, plies))
-            if lines[-1].end.outcome or (plies is None and entry.record.result and len(entry.record.moves) > 0):
+            if not isinstance(record, Record):
+                raise record
+            lines.append(_line_of(record, game, plies))
+            if lines[-1].end.outcome or (plies is None and record.result and len(record.moves) > 0):
                 raise PlyhallError("that game is over: give --opening-plies to use only its first moves")
         except PlyhallError as error:
-            raise PlyhallError(f"{path}, opening {entry.number}: {error}") from None
+            raise PlyhallError("{path}, opening {number}: {error}", path=path, number=number, error=error) from None
     if not lines:
-        raise PlyhallError(f"{path} holds no opening")
+        raise PlyhallError("{path} holds no opening", path=path)
     return lines
 
 
@@ -97,7 +87,7 @@ def _usual_plies(game: Game) -> int:
     for length in range(3 * _MOST_USUAL_PLIES):
         if position.outcome:
             return min(plies, length // 3)
-        moves = _placements(position._candidates())
+        moves = _placements(position.candidates())
         if lines < _VARIETY and plies < _MOST_USUAL_PLIES:
             lines, plies = lines * len(moves), plies + 1
         position = position.play(rng.choice(moves))
@@ -147,14 +137,16 @@ class Openings:
         for _ in range(_TRIES):
             line = first
             for _ in range(self._random_plies):
-                # A dot far from the others would make a new record, but not a new game.
-                moves = line.end._candidates() if self._is_usual else line.end.legal_moves()
+                # A move far from the others would make a new record, but not a new game.
+                moves = line.end.candidates() if self._is_usual else line.end.legal_moves()
                 line = line.then(rng.choice(_placements(moves)))
                 if line.end.outcome:
                     break
             else:
                 return line
-        raise PlyhallError(f"{self._random_plies} random plies keep ending the game: ask for fewer")
+        raise PlyhallError(
+            "{random_plies} random plies keep ending the game: ask for fewer", random_plies=self._random_plies
+        )
 
     def starts(self, seed: int, rounds: int) -> list[str]:
         """What the engines must be able to set up: every start in a file, and a sample of those that are drawn."""

@@ -13,12 +13,12 @@ from plyhall._arena import report, summary
 from plyhall._arena.folder import Folder, changes, without_secrets
 from plyhall._arena.openings import Openings
 from plyhall._arena.progress import Progress
-from plyhall._arena.records import format_of
+from plyhall._arena.runners import LocalRunner, Runner
 from plyhall._arena.settings import Settings
 from plyhall._arena.tally import Tally
-from plyhall._arena.venues import ThisMachine, Venue
 from plyhall._arena.work import Answer, Forfeit, Job, Pair, Played, Trial, Verdict
 from plyhall._errors import PlyhallError
+from plyhall._records.formats import standard_format
 
 # An engine is withdrawn after this many failed starts in a row; sooner if it has never started.
 _STRIKES, _STRIKES_IF_NEVER_STARTED = 10, 2
@@ -77,12 +77,12 @@ class Run:
                 self._folder = stack.enter_context(closing(Folder(settings.out, settings.names, settings.log_bytes)))
                 before = self._resume(self._folder)
             self._conditions = replace(settings.conditions, seed=self.seed)
-            venue = stack.enter_context(closing(self._venue()))
+            runner = stack.enter_context(closing(self._runner()))
             self._is_at_work = True
-            if not venue.capacity():
+            if not runner.capacity():
                 self._progress.say("Waiting for the cluster to have a worker.")
             trial = Trial(self._conditions, self._openings.starts(self.seed, self._rounds))
-            verdicts = [each for each in self._work(venue, iter([trial])) if isinstance(each, Verdict)]
+            verdicts = [each for each in self._work(runner, iter([trial])) if isinstance(each, Verdict)]
             if len(verdicts) < len(settings.names):
                 return
             self._judge(verdicts, before)
@@ -92,29 +92,29 @@ class Run:
             if self.is_finished:
                 return
             with self._progress.live(self.tally, self.total):
-                for played in self._work(venue, self._pairs()):
+                for played in self._work(runner, self._pairs()):
                     assert isinstance(played, Played)
                     self._count(played)
                     if self.is_finished or (len(settings.names) == 2 and self.absentees and self.tally.games > 3):
                         break
 
-    def _venue(self) -> Venue:
+    def _runner(self) -> Runner:
         if self.settings.scheduler is None:
-            return ThisMachine(self.settings.concurrency or 1)
+            return LocalRunner(self.settings.concurrency or 1)
         from plyhall._arena.cluster import Cluster
 
         return Cluster(self.settings.scheduler, self.settings.concurrency)
 
-    def _work(self, venue: Venue, jobs: Iterator[Job]) -> Iterator[Answer]:
+    def _work(self, runner: Runner, jobs: Iterator[Job]) -> Iterator[Answer]:
         in_hand = 0
         while not self._is_interrupted:
-            while in_hand < max(venue.capacity(), 1) and (job := next(jobs, None)):
-                venue.submit(job)
+            while in_hand < max(runner.capacity(), 1) and (job := next(jobs, None)):
+                runner.submit(job)
                 in_hand += 1
             if not in_hand:
                 return
             with suppress(queue.Empty):
-                news = venue.news.get(timeout=0.1)
+                news = runner.news.get(timeout=0.1)
                 if self._is_interrupted:  # whatever stopped us may have hit the engines too
                     return
                 if isinstance(news, Exception):
@@ -147,13 +147,15 @@ class Run:
             found.append(f"seed was {before['seed']} and is now {self.settings.seed}")
         if found:
             raise PlyhallError(
-                f"the settings have changed since the run in {folder.path} began: {'; '.join(found)}. "
-                "Restore them, or give another folder for --out (--resume-anyway allows more games)"
+                "the settings have changed since the run in {path} began: {choices}. Restore them, or give "
+                "another folder for --out (--resume-anyway allows more games)",
+                path=folder.path,
+                choices="; ".join(found),
             )
         self.seed = before["seed"]
         for played in folder.replay():
             if (played.pair, played.half) in self.tally.done:
-                raise PlyhallError(f"the journal in {folder.path} is damaged: it has a game twice")
+                raise PlyhallError("the journal in {path} is damaged: it has a game twice", path=folder.path)
             self.tally.add(played, judge=False)
         self.tally.judge()
         return before
@@ -164,14 +166,20 @@ class Run:
         guards_files = before and self.tally.games and not self._resume_anyway
         for verdict, spec in zip(verdicts, specs, strict=True):
             if verdict.refusal:
-                raise PlyhallError(f"{spec.name} cannot play this game: {verdict.refusal}")
+                raise PlyhallError("{name} cannot play this game: {refusal}", name=spec.name, refusal=verdict.refusal)
             if verdict.is_missing and len(specs) == 2:
-                raise PlyhallError(f"{spec.name}: there is no program {spec.command[0]}, or it is not executable")
+                raise PlyhallError(
+                    "{name}: there is no program {command}, or it is not executable",
+                    name=spec.name,
+                    command=spec.command[0],
+                )
             files = before["files"][verdict.engine] if before else {}
             if guards_files and (changed := [name for name in files if files[name] != verdict.files.get(name)]):
                 raise PlyhallError(
-                    f"the program of {spec.name} has changed since this run began ({', '.join(changed)}). "
-                    "Restore it, give another folder for --out, or mix the results with --resume-anyway"
+                    "the program of {name} has changed since this run began ({choices}). Restore it, give another"
+                    " folder for --out, or mix the results with --resume-anyway",
+                    name=spec.name,
+                    choices=", ".join(changed),
                 )
             if guards_files:
                 verdicts[verdict.engine] = verdict._replace(files=files)
@@ -184,7 +192,7 @@ class Run:
 
     def _open(self, folder: Folder, verdicts: list[Verdict]) -> None:
         folder.write_run(self.seed, self.settings.stored(self._openings.digest), [each.files for each in verdicts])
-        folder.rewrite_records(format_of(self._conditions.rules))
+        folder.rewrite_records(standard_format(self._conditions.rules))
         if self._conditions.definition:
             folder.write("variants.ini", self._conditions.definition)
         for verdict in verdicts:

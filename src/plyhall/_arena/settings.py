@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from plyhall._decoding import decode
-from plyhall._engines.engine import Patience
-from plyhall._engines.spec import EngineSpec, clock_named, parse_spec, read_spec, words_of
+from plyhall._engines.process_session import Patience
+from plyhall._engines.spec import EngineSpec
+from plyhall._engines.spec_reading import clock_named, parse_spec, read_spec, words_of
 from plyhall._errors import PlyhallError, quoted
-from plyhall._games import Game, parse_game
+from plyhall._rules import Game, parse_game
 from plyhall._stats.sprt import Sprt
 
 _USUAL_CLOCK = "10s+0.1s"
@@ -97,7 +98,7 @@ def read_text(path: Path, as_text: Callable[[bytes], str] = decode) -> str:
             raise PlyhallError("it is larger than 1 MB")
         return as_text(data).replace("\r\n", "\n").replace("\r", "\n")
     except PlyhallError as error:
-        raise PlyhallError(f"{path}: {error}") from None
+        raise PlyhallError("{path}: {error}", path=path, error=error) from None
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -105,20 +106,25 @@ def _read_file(path: Path) -> dict[str, Any]:
         text = read_text(path, lambda data: data.decode("utf-8-sig"))
         table = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise PlyhallError(f"{path} is not TOML in UTF-8: {error}") from None
+        raise PlyhallError("{path} is not TOML in UTF-8: {error}", path=path, error=error) from None
     known = {*_NUMBERS, *_TEXTS, "engine", "gauntlet", "sprt"}
     if unknown := table.keys() - known:
-        raise PlyhallError(f"{path}: there is no setting {quoted(min(unknown))}: use {', '.join(sorted(known))}")
+        raise PlyhallError(
+            "{path}: there is no setting {unknown}: use {choices}",
+            path=path,
+            unknown=quoted(min(unknown)),
+            choices=", ".join(sorted(known)),
+        )
     if type(table.get("game")) is int:
         table["game"] = str(table["game"])
     for key in _TEXTS:
         if not isinstance(table.get(key, ""), str):
-            raise PlyhallError(f"{path}: {key} must be text in quotes")
+            raise PlyhallError("{path}: {key} must be text in quotes", path=path, key=key)
     if not isinstance(table.get("gauntlet", False), bool):
-        raise PlyhallError(f"{path}: gauntlet must be true or false")
+        raise PlyhallError("{path}: gauntlet must be true or false", path=path)
     engines = table.get("engine", [])
     if not isinstance(engines, list) or not all(isinstance(each, dict) for each in engines):
-        raise PlyhallError(f"{path}: each engine is an [[engine]] table with a command")
+        raise PlyhallError("{path}: each engine is an [[engine]] table with a command", path=path)
     table["engine"] = [read_spec(each, path.parent) for each in engines]
     return table | {key: path.parent / Path(table[key]).expanduser() for key in _PATHS if key in table}
 
@@ -132,11 +138,16 @@ def read_settings(flags: Mapping[str, Any]) -> Settings:
         path = Path(given.pop("game"))
         given = _read_file(path) | given
         if "game" not in given:
-            raise PlyhallError(f'{path} names no game: add a line such as game = "8"')
+            raise PlyhallError('{path} names no game: add a line such as game = "8"', path=path)
     for key, (kind, low, high) in _NUMBERS.items():
         if key in given and (type(given[key]) not in (kind, int) or not low <= given[key] <= high):
             raise PlyhallError(
-                f"{key} must be a {'whole ' * (kind is int)}number from {low:,} to {high:,}, not {given[key]!r:.40}"
+                "{key} must be a {value}number from {low:,} to {high:,}, not {given!r:.40}",
+                key=key,
+                value="whole " * (kind is int),
+                low=low,
+                high=high,
+                given=given[key],
             )
     game = parse_game(given["game"], read_text(given["variants"]) if "variants" in given else "")
     if len(game.seats) != 2 or not game.has_rules:
@@ -173,7 +184,7 @@ def _complete(engines: Sequence[EngineSpec], given: Mapping[str, Any]) -> tuple[
         raise PlyhallError("a match needs two engines or more: give --engine for each")
     taken = Counter(engine.name.lower() for engine in engines if engine.name)
     if twice := [name for name, count in taken.items() if count > 1]:
-        raise PlyhallError(f"two engines are named {twice[0]}")
+        raise PlyhallError("two engines are named {twice}", twice=twice[0])
     clock = clock_named(given["clock"]) if "clock" in given else None
     if clock is None and not all(engine.depth or "depth" in given for engine in engines):
         clock = _USUAL_CLOCK
@@ -211,5 +222,5 @@ def _read_sprt(given: Mapping[str, Any], engines: int) -> Sprt | None:
     except (ValueError, TypeError):
         elo0 = elo1 = math.nan
     if math.isnan(elo0 + elo1):
-        raise PlyhallError(f"the SPRT's bounds are two numbers such as 0,5, not {quoted(str(bounds))}")
+        raise PlyhallError("the SPRT's bounds are two numbers such as 0,5, not {bounds}", bounds=quoted(str(bounds)))
     return Sprt(elo0, elo1, given.get("alpha", 0.05), given.get("beta", 0.05), given.get("sprt_model", "normalized"))

@@ -49,10 +49,10 @@ class Slot:
 
 
 def _serve() -> None:
-    from plyhall._arena.stable import Stable
+    from plyhall._arena.slot_engines import SlotEngines
 
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
-    stable: Stable | None = None
+    engines: SlotEngines | None = None
     busy, dismissed = threading.Event(), threading.Event()
 
     def listen() -> None:
@@ -60,8 +60,8 @@ def _serve() -> None:
             while True:
                 jobs.put(pickle.load(stream))
         dismissed.set()
-        if stable and busy.is_set():
-            stable.kill()
+        if engines and busy.is_set():
+            engines.kill()
         jobs.put(None)
 
     def answer(news: Answer | str | None) -> None:
@@ -77,19 +77,19 @@ def _serve() -> None:
     try:
         with suppress(BrokenPipeError):
             while job := jobs.get():
-                stable = stable or Stable(job.conditions)
+                engines = engines or SlotEngines(job.conditions)
                 busy.set()
                 error = None
                 try:
-                    for news in () if dismissed.is_set() else stable.work(job):
+                    for news in () if dismissed.is_set() else engines.work(job):
                         answer(news)
                 except PlyhallError as problem:
                     error = str(problem)
                 busy.clear()
                 answer(error)
     finally:
-        if stable:
-            stable.close()
+        if engines:
+            engines.close()
         with suppress(BrokenPipeError):
             output.close()
 

@@ -21,7 +21,7 @@ Files = Annotated[
 Encoding = Annotated[str | None, typer.Option(help="The files' encoding, such as cp1250, whatever they declare.")]
 
 Rules = Annotated[
-    str | None, typer.Option(help="For SGF games that do not name theirs: such as russian, zagram, ten tags or anti.")
+    str | None, typer.Option(help="For SGF games that do not name theirs: as RU would, or a preset's name.")
 ]
 
 _QUIET_SECONDS = 0.7

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from plyhall._decoding import decode
 from plyhall._errors import PlyhallError
-from plyhall._games import Game, parse_game
-from plyhall._games.chess.definitions import MAX_FILE_LENGTH
+from plyhall._rules import Game, parse_game
+
+MAX_FILE_LENGTH = 1_000_000
 
 
 def named_game(name: str, variants: Path | None) -> Game:
@@ -15,7 +16,7 @@ def named_game(name: str, variants: Path | None) -> Game:
         data = file.read(MAX_FILE_LENGTH + 1)
     try:
         if len(data) > MAX_FILE_LENGTH:
-            raise PlyhallError(f"a file of variants has at most {MAX_FILE_LENGTH} bytes")
+            raise PlyhallError("a file of variants has at most {limit} bytes", limit=MAX_FILE_LENGTH)
         return parse_game(name, decode(data) if data else "\n")
     except PlyhallError as error:
-        raise PlyhallError(f"{variants}: {error}") from None
+        raise PlyhallError("{variants}: {error}", variants=variants, error=error) from None

@@ -1,6 +1,6 @@
 """The asyncio client that bots and the terminal use."""
 
-from plyhall._client.boards import Result, Turn
 from plyhall._client.client import Client, connect
+from plyhall._protocol.boards import Result, Turn
 
 __all__ = ["Client", "Result", "Turn", "connect"]

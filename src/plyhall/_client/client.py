@@ -8,13 +8,14 @@ from decimal import Decimal
 from itertools import count
 
 from plyhall._addresses import is_loopback
-from plyhall._client.boards import Boards, Result, Turn
 from plyhall._errors import PlyhallError, quoted
-from plyhall._games import IllegalMove
 from plyhall._notation import Move, parse_move
 from plyhall._numbers import signed
-from plyhall._protocol import HELLO, MAX_LINE, Line, ProtocolError, format_line, parse_line
+from plyhall._protocol import HELLO, MAX_LINE, ProtocolError, format_line, parse_line
+from plyhall._protocol.boards import Boards, Result, Turn
 from plyhall._protocol.lines import as_text
+from plyhall._protocol.messages import Error, Message, Offer, Refused, Welcome, read_message
+from plyhall._rules import IllegalMove
 
 DEFAULT_PORT = 5100
 _WITH_SECRETS = ("register", "login", "resume", "password", "token", "admin")
@@ -33,7 +34,7 @@ class Client:
         self._takes_secrets = takes_secrets
         self._reader = reader
         self._writer = writer
-        self._unread: deque[Line] = deque()
+        self._unread: deque[Message] = deque()
         self._boards = Boards()
         self._pings = count()
 
@@ -49,38 +50,38 @@ class Client:
         self._writer.write(line.encode() + b"\n")
         await self._writer.drain()
 
-    async def _read(self) -> Line:
+    async def _read(self) -> Message:
         data = await self._reader.readline()
         if not data.endswith(b"\n"):
             raise ConnectionError("the server closed the connection")
-        return parse_line(data.decode(errors="replace"))
+        return read_message(parse_line(data.decode(errors="replace")))
 
-    async def _next(self) -> tuple[Line, Turn | Result | None]:
-        line = self._unread.popleft() if self._unread else await self._read()
-        news = self._boards.follow(line, self.name)
+    async def _next(self) -> tuple[Message, Turn | Result | None]:
+        message = self._unread.popleft() if self._unread else await self._read()
+        news = self._boards.follow(message, self.name)
         if isinstance(news, Result):
             self.results.append(news)
-        return line, news
+        return message, news
 
-    async def _request(self, line: str) -> list[Line]:
+    async def _request(self, line: str) -> list[Message]:
         """Send a command, and return what came before its answer was complete. Raises ProtocolError."""
         # Answers come in order, so an error between the two pongs belongs to this command.
         marks = [f"{next(self._pings)}" for _ in range(2)]
         for each in (f"ping {marks[0]}", line, f"ping {marks[1]}"):
             await self.send(each)
-        while (reply := await self._read()) != ("pong", marks[0]):
+        while (reply := await self._read()).line != ("pong", marks[0]):
             self._unread.append(reply)
         replies = []
-        while (reply := await self._read()) != ("pong", marks[1]):
+        while (reply := await self._read()).line != ("pong", marks[1]):
             replies.append(reply)
-        self._unread += (reply for reply in replies if reply.verb != "error")
-        if error := next((reply for reply in replies if reply.verb == "error"), None):
-            raise ProtocolError(*error.arguments("CODE TEXT…"))
+        self._unread += (reply for reply in replies if not isinstance(reply, Error))
+        if error := next((reply for reply in replies if isinstance(reply, Error)), None):
+            raise ProtocolError(error.code, error.text)
         return replies
 
     async def _enter(self, line: str) -> None:
-        welcome = next(reply for reply in await self._request(line) if reply.verb == "welcome")
-        self.name, self.token = welcome.arguments("NAME")[0], welcome.fields()["token"]
+        welcome = next(reply for reply in await self._request(line) if isinstance(reply, Welcome))
+        self.name, self.token = welcome.name, welcome.fields["token"]
 
     async def register(self, name: str, password: str) -> None:
         await self._enter(f"{format_line('register', name)} {password}")
@@ -118,16 +119,13 @@ class Client:
         """Your turns, until `matches` more have ended. With `accept`, take up every offer made to you by name."""
         enough = None if matches is None else len(self.results) + matches
         while len(self.results) != enough:
-            line, news = await self._next()
+            message, news = await self._next()
             if isinstance(news, Turn):
                 yield news
-            elif line.verb == "offer" and accept and self.name in line.fields().get("to", "").split(","):
-                await self.send(f"accept {line.arguments('ID')[0]}")
-            elif line.verb == "refused":
-                name = parse_move(line.arguments("BOARD PLY NOTATION…")[2]).messages[-1]
-                # These two mean only that the game moved on while the player thought.
-                if name not in ("Illegal-GameOver", "Illegal-NotYourTurn"):
-                    raise IllegalMove(name.removeprefix("Illegal-"), f"the server answered: {line}")
+            elif isinstance(message, Offer) and accept and self.name in message.invited:
+                await self.send(f"accept {message.id}")
+            elif isinstance(message, Refused) and not message.came_too_late:
+                raise IllegalMove(message.reason, "the server answered: {line}", line=message.line)
 
 
 def _split_address(address: str) -> tuple[str, int]:
@@ -135,7 +133,9 @@ def _split_address(address: str) -> tuple[str, int]:
     if not colon or address.endswith("]"):
         host, port = address, str(DEFAULT_PORT)
     if not (host and port.isascii() and port.isdigit() and len(port) <= 5 and int(port) < 65_536):
-        raise PlyhallError(f"a server's address is HOST, HOST:PORT or tls://HOST:PORT, not {quoted(address)}")
+        raise PlyhallError(
+            "a server's address is HOST, HOST:PORT or tls://HOST:PORT, not {address}", address=quoted(address)
+        )
     return host.strip("[]"), int(port)
 
 
@@ -148,8 +148,8 @@ async def greeted(
         client = Client(reader, writer, takes_secrets)
         try:
             async with asyncio.timeout(10):
-                greeting = str(await client._read())
-        except TimeoutError:
+                greeting = str((await client._read()).line)
+        except (TimeoutError, ProtocolError):
             greeting = ""
         if greeting.split()[:3] != HELLO.split():
             raise ConnectionError("that is not the line port of a Plyhall server")

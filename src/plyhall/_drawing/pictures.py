@@ -8,10 +8,10 @@ from rich.text import Text
 from plyhall._drawing.svg import Caption, draw_svg
 from plyhall._drawing.terminal import draw_text
 from plyhall._errors import PlyhallError, quoted
-from plyhall._games import Position
 from plyhall._notation import Space
 from plyhall._records.checking import describe
 from plyhall._records.model import Record
+from plyhall._rules import Position
 
 KINDS = ("txt", "svg", "png", "gif")
 MAX_FRAMES = 5000
@@ -51,7 +51,9 @@ def _scene(record: Record, number: int, position: Position) -> Scene:
 
 def _checked(record: Record, move: int | None) -> int:
     if move is not None and not 0 <= move <= len(record.moves):
-        raise PlyhallError(f"there is no move {move}: this game has moves 0 (the start) to {len(record.moves)}")
+        raise PlyhallError(
+            "there is no move {move}: this game has moves 0 (the start) to {count}", move=move, count=len(record.moves)
+        )
     return len(record.moves) if move is None else move
 
 
@@ -69,7 +71,7 @@ def draw(
     """
     record = subject if isinstance(subject, Record) else Record(subject)
     if kind not in KINDS:
-        raise PlyhallError(f"a picture is {', '.join(KINDS)}, not {quoted(kind)}")
+        raise PlyhallError("a picture is {choices}, not {kind}", choices=", ".join(KINDS), kind=quoted(kind))
     if kind == "txt":
         return (scene_at(record, move).text().plain + "\n").encode()
     if kind == "svg":
@@ -80,7 +82,7 @@ def draw(
         return images.to_png(scene_at(record, move).svg())
     count = _checked(record, move) + 1
     if count > MAX_FRAMES:
-        raise PlyhallError(f"a GIF can show at most {MAX_FRAMES:,} positions")
+        raise PlyhallError("a GIF can show at most {limit:,} positions", limit=MAX_FRAMES)
     if delay is None:
         delay = min(0.7, max(0.1, 60 / count))  # a long game still takes about a minute
     if not 0.02 <= delay <= 60:

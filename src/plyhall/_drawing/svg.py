@@ -7,18 +7,29 @@ from html import escape
 from typing import NamedTuple
 
 from plyhall._errors import PlyhallError
-from plyhall._games import Diagram, Piece
 from plyhall._notation import Space, column_name
+from plyhall._rules import Diagram, Piece
 
 LARGEST_SIDE = 64
 
 _FONTS = "DejaVu Sans, Segoe UI, Segoe UI Symbol, Helvetica, Arial, Liberation Sans, Noto Sans, sans-serif"
 _PAPER, _INK, _FAINT = "#fdfcf8", "#222222", "#777777"
 _MARK = "#f2a900"
-_DOTS = ("#1d5fd1", "#d42a2a")
-_DISCS = ("#1b1b1b", "#f7f7f2", "#d42a2a", "#1d5fd1", "#e0b000", "#9b4dca", "#00a5a5", "#8a5a2b")
+_COLOURS = {
+    "black": "#1b1b1b",
+    "white": "#f7f7f2",
+    "blue": "#1d5fd1",
+    "orange": "#d9600a",
+    "green": "#00875a",
+    "pink": "#c2478f",
+    "yellow": "#e0b000",
+    "sky": "#3fa3dc",
+    "brown": "#8a5a2b",
+    "grey": "#777777",
+}
 _SQUARES = ("#b58863", "#f0d9b5")
-_FIGURES = dict(zip("KQRBNP", "♚♛♜♝♞♟", strict=True))
+# The selector asks for the letter form of the pawn, not the emoji.
+_FIGURES = {"king": "♚", "queen": "♛", "rook": "♜", "bishop": "♝", "knight": "♞", "pawn": "♟\ufe0e"}
 _NOT_XML = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LINE = 22  # of the caption
 
@@ -39,16 +50,15 @@ def _circle(x: float, y: float, radius: float, style: str) -> str:
 
 
 def _colour(diagram: Diagram, seat: int) -> str:
-    if diagram.grid == "crossings":
-        return _DOTS[seat % 2]
-    # Where pieces stand on a chequered board, the first seat is White.
-    return _DISCS[(1 - seat if diagram.grid == "chequered" and seat < 2 else seat) % len(_DISCS)]
+    return _COLOURS[diagram.colour(seat)]
 
 
 class _Sheet:
     def __init__(self, diagram: Diagram) -> None:
         if len(diagram.axes) != 2 or max(map(len, diagram.axes)) > LARGEST_SIDE:
-            raise PlyhallError(f"a picture needs a flat board of at most {LARGEST_SIDE} a side: show this one as text")
+            raise PlyhallError(
+                "a picture needs a flat board of at most {limit} a side: show this one as text", limit=LARGEST_SIDE
+            )
         self.diagram = diagram
         self.columns, self.rows = diagram.axes
         side = max(len(self.columns), len(self.rows))
@@ -95,8 +105,7 @@ class _Sheet:
                 f'stroke-width="{step / 10:g}" stroke-linejoin="round"/>'
             )
         for piece in diagram.pieces:
-            style = f'fill="{_colour(diagram, piece.seat)}"' + ' fill-opacity=".55"' * piece.dead
-            yield _circle(*self.centre(piece.space), step * (0.2 if piece.dead else 0.25), style)
+            yield from self._piece(piece, *self.centre(piece.space))
         for space in last:
             yield _circle(*self.centre(space), 0.4 * step, f'fill="none" stroke="{_MARK}" stroke-width="2.5"')
 
@@ -121,16 +130,18 @@ class _Sheet:
             yield from (_circle(*self.centre(space), 0.1 * step, f'fill="{_MARK}"') for space in last)
 
     def _piece(self, piece: Piece, x: float, y: float) -> Iterator[str]:
-        fill = _colour(self.diagram, piece.seat)
-        if self.diagram.grid == "chequered" and piece.kind in _FIGURES:
+        fill, figure = _colour(self.diagram, piece.seat), self.diagram.figures.get(piece.kind)
+        if figure == "dot":
+            style = f'fill="{fill}"' + ' fill-opacity=".55"' * piece.dead
+            yield _circle(x, y, self.step * (0.2 if piece.dead else 0.25), style)
+        elif figure in _FIGURES:
             outline = f'text-anchor="middle" stroke="{_INK}" stroke-width="2" paint-order="stroke"'
-            # The selector asks for the letter form of the pawn, not the emoji.
-            yield _text(x, y, _FIGURES[piece.kind] + "\ufe0e" * (piece.kind == "P"), 0.92 * self.step, fill, outline)
-            return
-        yield _circle(x, y, 0.42 * self.step, f'fill="{fill}" stroke="#111111"')
-        if piece.kind:
-            size = self.step * (0.5 if len(piece.kind) == 1 else 0.36)
-            yield _text(x, y, piece.kind, size, _INK if fill == _DISCS[1] else _PAPER)
+            yield _text(x, y, _FIGURES[figure], 0.92 * self.step, fill, outline)
+        else:
+            yield _circle(x, y, 0.42 * self.step, f'fill="{fill}" stroke="#111111"')
+            if sign := _FIGURES["queen"] if figure == "crown" else piece.kind:
+                size = self.step * (0.5 if len(sign) == 1 else 0.36)
+                yield _text(x, y, sign, size, _INK if fill == _COLOURS["white"] else _PAPER)
 
 
 def _is_inside(point: tuple[float, float], corners: Sequence[tuple[float, float]]) -> bool:

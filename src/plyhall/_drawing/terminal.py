@@ -5,13 +5,13 @@ from itertools import groupby
 
 from rich.text import Text
 
-from plyhall._games import Diagram, Piece
 from plyhall._notation import Space, column_name, format_space
+from plyhall._rules import Diagram, Piece
 
 _LARGEST_GRID = 60
 _INKS = ("bold bright_blue", "bold bright_red", "bold green", "bold magenta", "bold yellow", "bold cyan")
 _SHADES = ("on #1d3557", "on #5c1f24")
-_DISCS = ("bold #000000", "bold #ffffff")
+_ON_BAIZE = {"black": "bold #000000", "white": "bold #ffffff"}
 _BAIZE = "on #2e7d4f"
 
 
@@ -67,12 +67,13 @@ def _grid(
                 continue
             if space in stacks:
                 piece = stacks[space][0]
-                mark, ink = _symbol(piece, seats), _DISCS[piece.seat] if ground else _INKS[piece.seat % len(_INKS)]
+                mark = _symbol(piece, seats)
+                ink = (ground and _ON_BAIZE.get(diagram.colour(piece.seat))) or _INKS[piece.seat % len(_INKS)]
             elif space in hints:
                 mark, ink = "+", "bright_yellow"
             else:
                 mark, ink = "-" if space in owners else ".", "#9ccbb0" if ground else "dim"
-            back = _SHADES[owners[space]] if space in owners else ground
+            back = _SHADES[owners[space] % len(_SHADES)] if space in owners else ground
             emphasis = "reverse" if space in last else "underline" if space in chained else ""
             line.append(" " * (width - len(mark)), back).append(mark, f"{ink} {back} {emphasis}")
         lines.append(line.append(" ", ground).append(str(y), "dim"))

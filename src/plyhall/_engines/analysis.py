@@ -4,27 +4,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from plyhall import _native
-from plyhall._engines import strong
-from plyhall._engines.builtin import Thought
+from plyhall._engines.builtin import STRONG, BuiltinSession, Player, search_for
+from plyhall._engines.part import engines_of
+from plyhall._engines.session import Request, Terms, Thought
 from plyhall._errors import PlyhallError
-from plyhall._games import Position
 from plyhall._notation import Move
 from plyhall._records.model import Record, RecordedMove
+from plyhall._rules import Game, Position
 
 _LEAST_LOSS = 0.5  # anything smaller is within the engine's own error
 _NOTE = "Plyhall: "
 
 
-class Effort(NamedTuple):
-    seconds: float  # for each position that is searched: up to two a move
-    depth: int | None = None
-
-
 class Judgement(NamedTuple):
-    """Of one move, in discs or dots."""
+    """Of one move, in the units of the game's margin."""
 
-    before: float  # Black's expected margin, after any komi
+    before: float  # the first seat's expected margin, after any komi
     after: float
     loss: float | None  # the mover's; None for a move out of turn or after the end, as old records have
     better: Move | None
@@ -32,40 +27,42 @@ class Judgement(NamedTuple):
 
 class _Opinion(NamedTuple):
     thoughts: list[Thought]  # the best first
-    margin: float  # Black's, after any komi
+    margin: float  # the first seat's, after any komi
 
 
 class NotAnalysable(PlyhallError):
     """No engine plays this game well enough."""
 
 
-def check_analysable(family: str) -> None:
+def check_analysable(game: Game) -> None:
     """Raises NotAnalysable or KernelMissing."""
-    if family not in strong.FAMILIES_WITH_KERNELS:
-        raise NotAnalysable(f"only Othello and Kropki games can be analysed, not {family}")
-    _native.require(family)
+    if not (game.has_rules and len(game.seats) == 2 and engines_of(game).can_analyse):
+        raise NotAnalysable("games of {family} cannot be analysed", family=game.family)
+    search_for(STRONG, game)
 
 
 class Analyst:
     """Goes through a game move by move. It can be sent to another process between moves."""
 
-    def __init__(self, record: Record, effort: Effort) -> None:
-        check_analysable(record.game.family)
+    def __init__(self, record: Record, seconds: float, depth: int | None = None) -> None:
+        """The limits are for each position that is searched: up to two a move."""
+        check_analysable(record.game)
         self._position = record.start
         self._komi = float(record.komi or 0)
-        self._effort = effort
+        # One seed serves every search, so that chance tells on rival moves alike.
+        self._session = BuiltinSession(Player(STRONG, depth, seconds, "analysis"), Terms(record.start))
         self._opinion: _Opinion | None = None
 
     def _consider(self, position: Position) -> _Opinion:
         if outcome := position.outcome:
-            return _Opinion([], float(outcome.margin or 0) - self._komi)
-        thoughts = strong.score_moves(position, *self._effort)
-        return _Opinion(thoughts, (thoughts[0].score or 0) * (-1 if position.to_move else 1) - self._komi)
+            return _Opinion([], position.game.worth(outcome) - self._komi)
+        best = self._session.think(Request(position, every_move=True))
+        return _Opinion([best, *best.others], (best.score or 0) * (-1 if position.to_move else 1) - self._komi)
 
     def judge(self, played: RecordedMove) -> Judgement:
         """Raises IllegalMove."""
         position, seat = self._position, played.seat
-        self._position = position._replay(played.move, seat)
+        self._position = position.replay(played.move, seat)
         thoughts, before = self._opinion or self._consider(position)
         self._opinion = self._consider(self._position)
         after, loss, better = self._opinion.margin, None, None

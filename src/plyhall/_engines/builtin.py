@@ -1,164 +1,105 @@
-"""The built-in players, and how long they think. `random` and `basic` use nothing but the `Position` interface."""
+"""The built-in players."""
 
-import math
-import time
-from decimal import Decimal
-from functools import partial
+from dataclasses import dataclass
 from random import Random
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-from plyhall import _native
-from plyhall._games import Game, Position
-from plyhall._notation import Move
-from plyhall._numbers import signed
-from plyhall._referee import Clock
+from plyhall._engines.part import engines_of
+from plyhall._engines.search import BasicSearch, Effort, RandomSearch, Search
+from plyhall._engines.session import Report, Request, Session, Terms, Thought
+from plyhall._errors import PlyhallError, quoted
+from plyhall._rules import Game
+from plyhall._rules.interface import blamed_on
 
-_WIN = 10_000.0
-_MAX_DEPTH = 40
-_USUAL_MOVES_TO_GO = 40
-_LONGEST_THOUGHT = 5.0  # seconds
-_DELIVERY = 0.005  # seconds that a move takes to reach the referee
-
-
-class Thought(NamedTuple):
-    move: Move
-    score: float | None = None  # the margin expected for the side to move
-
-    def as_bid(self) -> Move:
-        return self.move.with_messages("Bid" + signed(Decimal(f"{self.score or 0:.2f}")))
-
-
-class Player(Protocol):
-    def __call__(
-        self, position: Position, seconds: float, rng: Random, /, *, max_depth: int | None = None, komi: float = 0.0
-    ) -> Thought:
-        """Choose a move within about so many seconds. With `max_depth` and time to spare, `rng` fixes the choice.
-
-        `komi` is what the bids set. The score leaves it out.
-        """
-
-
-def play_random(
-    position: Position, seconds: float, rng: Random, max_depth: int | None = None, komi: float = 0.0
-) -> Thought:
-    return Thought(rng.choice(position.legal_moves()))
-
-
-class _OutOfTime(Exception):
-    pass
-
-
-class _Search:
-    """Alpha-beta on seat 0's score. Asking whose turn it is keeps extra moves right."""
-
-    def __init__(self, deadline: float) -> None:
-        self.deadline = deadline
-        self.cut_short = False
-
-    def value(self, position: Position, depth: int, low: float, high: float) -> float:
-        if outcome := position.outcome:
-            return {0: _WIN, 1: -_WIN, None: 0.0}[outcome.winner] + float(outcome.margin or 0)
-        if depth == 0:
-            self.cut_short = True
-            return position._estimate()
-        for move in position._candidates():
-            if time.monotonic() > self.deadline:
-                raise _OutOfTime
-            value = self.value(position._play(move), depth - 1, low, high)
-            if position.to_move == 0:
-                low = max(low, value)
-            else:
-                high = min(high, value)
-            if low >= high:
-                break
-        return low if position.to_move == 0 else high
-
-
-def play_basic(
-    position: Position, seconds: float, rng: Random, max_depth: int | None = None, komi: float = 0.0
-) -> Thought:
-    """Search one ply deeper at a time. The first ply is always finished, so the move is never blind."""
-    if not position.game.has_rules:
-        return play_random(position, seconds, rng)
-    search = _Search(time.monotonic() + seconds)
-    sign = -1 if position.to_move else 1
-    options = [(move, position._play(move)) for move in position._candidates()]
-    rng.shuffle(options)
-    best = 0.0
-    try:
-        for depth in range(max_depth or _MAX_DEPTH):
-            search.cut_short = False
-            leader, floor = 0, -math.inf
-            for number, (_, after) in enumerate(options):
-                window = (floor, math.inf) if sign > 0 else (-math.inf, -floor)
-                if (value := sign * search.value(after, depth, *window)) > floor:
-                    leader, floor = number, value
-            options.insert(0, options.pop(leader))
-            best = floor
-            if not search.cut_short or len(options) == 1:
-                break
-    except _OutOfTime:
-        pass
-    return Thought(options[0][0], best - math.copysign(_WIN, best) if abs(best) > _WIN / 2 else best)
+_SECONDS_WITHOUT_CLOCK = 1.0
+_MAX_SECONDS = 60.0
 
 
 class Level(NamedTuple):
+    search: type[Search] | None = None  # None is the game's own
     depth: int | None = None
-    noise: float = 0.0  # in Othello's discs: how far the player misjudges each move
+    noise: float = 0.0
 
 
-LEVELS = {1: Level(1, 8.0), 2: Level(2, 4.0), 3: Level(3, 2.0), 4: Level(5, 0.7), 5: Level(8, 0.2)}
-
-
-def play_strong(
-    position: Position,
-    seconds: float,
-    rng: Random,
-    max_depth: int | None = None,
-    komi: float = 0.0,
-    level: int | None = None,
-) -> Thought:
-    """The game's own engine; without a level, at full strength."""
-    from plyhall._engines import strong  # which is built on this module
-
-    depth, noise = LEVELS[level] if level else Level()
-    return strong.think(position, seconds, rng, min(filter(None, (depth, max_depth)), default=None), noise, komi)
-
-
-PLAYERS: dict[str, Player] = {
-    "builtin:random": play_random,
-    "builtin:basic": play_basic,
-    **{f"builtin:strong-{level}": partial(play_strong, level=level) for level in LEVELS},
-    "builtin:strong": play_strong,
+RANDOM, BASIC, STRONG = "builtin:random", "builtin:basic", "builtin:strong"
+PLAYERS = {
+    RANDOM: Level(RandomSearch),
+    BASIC: Level(BasicSearch),
+    f"{STRONG}-1": Level(None, 1, 8.0),
+    f"{STRONG}-2": Level(None, 2, 4.0),
+    f"{STRONG}-3": Level(None, 3, 2.0),
+    f"{STRONG}-4": Level(None, 5, 0.7),
+    f"{STRONG}-5": Level(None, 8, 0.2),
+    STRONG: Level(),
 }
 
 
-def check_player(name: str, game: Game) -> None:
-    """Raises KernelMissing, since a weaker search must not play under a strong player's name."""
-    from plyhall._engines import strong
-
-    if name.startswith("builtin:strong") and game.family in strong.FAMILIES_WITH_KERNELS:
-        _native.require(game.family)
+def search_for(name: str, game: Game) -> Search:
+    """Raises KernelMissing."""
+    return (PLAYERS[name].search or engines_of(game).search)(game)
 
 
-def thinking_time(
-    left: int, limit: float = _LONGEST_THOUGHT, *, increment: int = 0, moves_to_go: int | None = None
-) -> float:
-    """Seconds to spend on a move, when `left` ms must last for `moves_to_go` moves that each earn `increment` ms."""
-    moves = max(moves_to_go or _USUAL_MOVES_TO_GO, 1)
-    share = (left + increment * (moves - 1)) / moves
-    # The rest is for a busy machine; an increment arrives only after the move.
-    return max(0.0, min(limit, min(0.85 * share, 0.6 * left) / 1000 - _DELIVERY))
+@dataclass(frozen=True)
+class Player:
+    """A built-in player with its limits."""
+
+    name: str
+    depth: int | None = None
+    seconds: float | None = None  # the most that a move may take
+    seed: str = ""
+
+    @classmethod
+    def named(cls, name: str, depth: int | None = None, seconds: float | None = None, seed: str = "") -> "Player":
+        """With or without its `builtin:`."""
+        whole = "builtin:" + name.removeprefix("builtin:")
+        if whole not in PLAYERS:
+            raise PlyhallError(
+                "there is no player {name}: use {choices}", name=quoted(name), choices=", ".join(PLAYERS)
+            )
+        return cls(whole, depth, seconds, seed)
 
 
-def time_for_move(position: Position, clock: Clock, left: int, made: int, limit: float = _LONGEST_THOUGHT) -> float:
-    """`thinking_time` for a player who has made `made` moves on `clock`."""
-    from plyhall._engines import strong
+class BuiltinSession(Session):
+    """It thinks in the caller's thread, and can be pickled between moves."""
 
-    moves = strong.moves_left(position) or _USUAL_MOVES_TO_GO
-    if made < clock.main_moves and clock.extension:
-        moves = min(moves, clock.main_moves - made)
-    elif clock.main_moves and clock.extension_moves and not clock.overrun_is_free:
-        moves = min(moves, clock.extension_moves - (made - clock.main_moves) % clock.extension_moves)
-    increment = clock.increment if clock.increment_moves == 1 else 0
-    return thinking_time(left, limit, increment=increment, moves_to_go=moves)
+    def __init__(self, player: Player, terms: Terms) -> None:
+        self._player = player
+        self._search = search_for(player.name, terms.start.game)
+        self._is_stopped = False
+        self.terms = terms
+
+    def begin(self, terms: Terms) -> None:
+        if terms.start.game != self._search.game:
+            self._search = search_for(self._player.name, terms.start.game)
+        self.terms = terms
+
+    def _seconds(self, request: Request) -> float:
+        most = self._player.seconds if request.seconds is None else request.seconds
+        if self.terms.clock:
+            return request.time_on(self.terms.clock, _MAX_SECONDS if most is None else most)
+        if most is not None:
+            return most
+        return 1e6 if self.terms.depth or self._player.depth else _SECONDS_WITHOUT_CLOCK
+
+    def think(self, request: Request, report: Report | None = None) -> Thought:
+        def watch(thought: Thought | None) -> bool:
+            if thought and report:
+                report(thought)
+            return self._is_stopped
+
+        player, game, level = self._player, self._search.game, PLAYERS[self._player.name]
+        effort = Effort(
+            self._seconds(request),
+            Random(f"{player.seed} {request.salt}" if player.seed else None),
+            min(filter(None, (level.depth, player.depth, self.terms.depth)), default=None),
+            level.noise,
+            float((self.terms.komi or game.komi) - game.komi),
+            request.every_move,
+            watch,
+        )
+        self._is_stopped = False
+        with blamed_on(game.family):
+            return self._search.think(request.position, effort)
+
+    def stop(self) -> None:
+        self._is_stopped = True

@@ -9,37 +9,13 @@ made for the next game.
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from decimal import Decimal
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
-from plyhall._engines.builtin import Thought, time_for_move
 from plyhall._engines.process import Process
+from plyhall._engines.session import Report, Request, Terms, Thought
 from plyhall._engines.spec import EngineSpec
-from plyhall._games import Outcome, Position
 from plyhall._notation import Move
-from plyhall._referee import Clock
-
-
-class Terms(NamedTuple):
-    """What one game is played under."""
-
-    start: Position
-    clock: Clock | None  # the engine's own; None at fixed depth
-    depth: int | None
-    komi: Decimal | None = None  # fixed or set by bids, from Black's side
-
-
-class Request(NamedTuple):
-    """The engine must move. The game is not over, but its only move may be a pass."""
-
-    position: Position
-    moves: Sequence[Move]  # from the start to `position`
-    left: int  # milliseconds on its clock; meaningless without one
-    opponent_left: int
-
-    def share_of(self, clock: Clock) -> float:
-        """Seconds for an engine that takes a time for each move, with room for it to overshoot."""
-        return 0.7 * time_for_move(self.position, clock, self.left, len(self.moves) // 2, limit=3600)
+from plyhall._rules import Outcome, Position
 
 
 class Driver(ABC):
@@ -55,6 +31,10 @@ class Driver(ABC):
 
     terms: Terms
     """Set before `new_game` is called."""
+    report: Report | None = None
+    """Set before `think` is called, if anyone wants to hear its results as they deepen."""
+    move_now = ""
+    """The line that hurries the engine, if there is one."""
 
     def __init__(self, process: Process, spec: EngineSpec) -> None:
         self.process = process
@@ -64,6 +44,10 @@ class Driver(ABC):
     def command(cls, spec: EngineSpec) -> Sequence[str]:
         """What to run."""
         return spec.command
+
+    @classmethod
+    def takes_depth(cls, command: Sequence[str]) -> bool:
+        return True
 
     @abstractmethod
     def greet(self) -> None:

@@ -108,6 +108,10 @@ class Process:
             # It may be stuck writing to us, so listen while it does not read.
             self._listen(min(0.02, self._deadline - monotonic()))
 
+    def interject(self, line: str) -> None:
+        """Send a short line from another thread."""
+        self._child.write(line.encode() + b"\n")
+
     def go(self, text: str) -> None:
         """Send the request for a move, and start the engine's clock."""
         self.send(text)

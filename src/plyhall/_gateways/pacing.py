@@ -3,12 +3,13 @@
 import asyncio
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from time import perf_counter
 from typing import Any, Generic, Protocol, TypeVar
 
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
+from plyhall._hall.receipts import Receipt, current_receipt
 
 Pending = Coroutine[Any, Any, None] | None
 """What a command returns. The connection's next one waits for a coroutine."""
@@ -42,18 +43,19 @@ class Wire(Protocol):
 
 
 class PacedSession(ABC, Generic[_Step]):
+    """All that it says goes through the outbox, so nothing overtakes or gives away what is on its way to disk."""
+
     def __init__(self, hall: Hall, wire: Wire) -> None:
         self.hall = hall
         self.wire = wire
+        self.user = wire.address
+        """Whose budget its slow work is on: a member's name once one has logged in."""
+        self._outbox = hall.store.outbox
+        self._receipt: Receipt | None = None  # of the command in hand
         self._backlog: deque[_Step] = deque()
         self._task: asyncio.Task[None] | None = None
         self._is_closed = False
         self._paid_until = 0.0
-
-    @staticmethod
-    @abstractmethod
-    def refusal(error: HallError) -> str:
-        """What a connection that is not let in is told."""
 
     @abstractmethod
     def receive(self, data: bytes) -> None: ...
@@ -68,6 +70,26 @@ class PacedSession(ABC, Generic[_Step]):
     def _leave(self) -> None:
         """The connection has gone, and no command of its is under way."""
 
+    @abstractmethod
+    def _tell_of_failure(self, error: HallError) -> None:
+        """At once: a command's write could not be stored."""
+
+    def _in_turn(self, send: Callable[..., object], *arguments: object) -> None:
+        """If this is part of an answer to a command, it is dropped should that command's write fail."""
+        receipt = self._receipt
+        if receipt and receipt.has_written:
+            self._outbox.put(lambda: receipt.has_failed or send(*arguments))
+        else:
+            self._outbox.put(send, *arguments)
+
+    def hang_up(self) -> None:
+        """Once all that has been said has gone out."""
+        self._outbox.put(self.wire.close)
+
+    def _done(self) -> None:
+        if self._receipt:
+            self._receipt.is_open, self._receipt = False, None
+
     def work(self) -> None:
         """Carry out what waits, as far as this connection's turn goes."""
         if not self._backlog or self._task or self._is_closed or self.wire.is_behind:
@@ -75,10 +97,14 @@ class PacedSession(ABC, Generic[_Step]):
         backlog, began, pending = self._backlog, perf_counter(), None
         while pending is None:
             step = backlog.popleft()
+            self._receipt = Receipt(self.user, self._tell_of_failure)
+            current_receipt.set(self._receipt)
             try:
                 pending = self._carry_out(step)
             except Exception as error:
                 self._complain(step, error)
+            if pending is None:
+                self._done()
             if not backlog or self._is_closed or self.wire.is_behind:
                 break
             if perf_counter() - began > _TURN_SECONDS:
@@ -95,11 +121,12 @@ class PacedSession(ABC, Generic[_Step]):
                 await pending
             except Exception as error:
                 self._complain(step, error)
+            self._done()
             rest = max(rest, self._rest_after(began, _MOST_FOR_WAITING))
         if rest:
             await asyncio.sleep(rest)
         if self.hall.store.is_congested:
-            await self.hall.store.settled()
+            await self.hall.store.settled(patiently=True)
         self._task = None
         if self._is_closed:
             self._leave()
@@ -120,3 +147,14 @@ class PacedSession(ABC, Generic[_Step]):
         self._is_closed = True
         if not self._task:
             self._leave()
+
+
+class Gateway(Protocol):
+    """A protocol's side of the hall."""
+
+    hall: Hall
+
+    def open(self, wire: Wire) -> PacedSession[Any]: ...
+
+    def refusal(self, error: HallError) -> str:
+        """What a connection that is not let in is told."""

@@ -1,12 +1,11 @@
 """A session of either protocol on a plain socket: its limits, and what becomes of a client that does not read."""
 
 import asyncio
-from typing import Any, cast
+from typing import cast
 
-from plyhall._gateways.pacing import PacedSession
+from plyhall._gateways.pacing import Gateway
 from plyhall._gateways.refusal import turn_away
 from plyhall._hall.errors import HallError
-from plyhall._hall.hall import Hall
 from plyhall._hall.limits import address_key
 
 BEHIND = 256 * 1024
@@ -16,9 +15,9 @@ CATCH_UP_SECONDS = 60
 
 
 class StreamConnection(asyncio.Protocol):
-    def __init__(self, hall: Hall, kind: type[PacedSession[Any]]) -> None:
-        self.hall = hall
-        self._kind = kind
+    def __init__(self, gateway: Gateway) -> None:
+        self.hall = gateway.hall
+        self._gateway = gateway
         self.address = ""
         self.is_behind = False
         self._is_held = False
@@ -30,11 +29,11 @@ class StreamConnection(asyncio.Protocol):
         peer = transport.get_extra_info("peername")
         self.address = address_key(peer[0]) if isinstance(peer, tuple) else ""
         try:
-            self.hall.door.admit(self, self.address, self.close)
+            self.hall.connections.admit(self, self.address, self.close)
         except HallError as error:
-            turn_away(self._transport, self._kind.refusal(error))
+            turn_away(self._transport, self._gateway.refusal(error))
             return
-        self._session = self._kind(self.hall, self)
+        self._session = self._gateway.open(self)
 
     def data_received(self, data: bytes) -> None:
         self._session.receive(data)
@@ -42,14 +41,14 @@ class StreamConnection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._patience:
             self._patience.cancel()
-        self.hall.door.release(self)
+        self.hall.connections.release(self)
         self._session.disconnected()
 
     def eof_received(self) -> bool:
         if self._transport.get_extra_info("sslcontext"):
             return False  # TLS has no half-closed connections
         # A script may send its lines and close its side; it still gets the answers.
-        self.hall.store.after(self.close)
+        self._session.hang_up()
         return True
 
     def pause_writing(self) -> None:

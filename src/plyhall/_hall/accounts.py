@@ -3,9 +3,7 @@
 import asyncio
 import re
 import secrets
-import time
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
@@ -16,8 +14,10 @@ from plyhall._errors import quoted
 from plyhall._hall import passwords
 from plyhall._hall.errors import HallError
 from plyhall._hall.names import GUEST_PREFIX, MAX_LENGTH, check_name, key_of, shapes_of
+from plyhall._hall.scheduler import PASSWORDS, Scheduler
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.accounts import accounts, closed_doors, marks, pupils
+from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.tokens import Tokens
 
 _T = TypeVar("_T")
@@ -28,6 +28,10 @@ Door = Literal["registration", "guests"]
 _INSERT = insert(accounts)
 _BY_KEY = select(accounts.c.name, accounts.c.password).where(accounts.c.key == bindparam("key"))
 _NAMESAKES = 3
+
+
+class _NameTaken(Exception):
+    pass
 
 
 class Account(NamedTuple):
@@ -45,12 +49,12 @@ def _read_shapes(connection: Connection) -> dict[str, str]:
 
 
 class Accounts:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, scheduler: Scheduler, timekeeper: Timekeeper) -> None:
         self._store = store
-        self.tokens = Tokens(store)
-        # One thread, so that logins cannot take both the memory and the CPU.
-        self._hashing = ThreadPoolExecutor(1, "passwords")
-        self._new_guests: set[str] = set()  # keys that a reader may not see yet
+        self._scheduler = scheduler
+        self._timekeeper = timekeeper
+        self.tokens = Tokens(store, timekeeper)
+        self._new_guests: set[str] = set()  # the keys of those being made
         self._shapes: dict[str, str] | None = None  # of every registered name; read when first needed
         self._reading_shapes = asyncio.Lock()
         self._password_changes = 0
@@ -110,7 +114,7 @@ class Accounts:
     # New accounts
 
     async def _slowly(self, work: Callable[..., _T], *arguments: str) -> _T:
-        return await asyncio.get_running_loop().run_in_executor(self._hashing, work, *arguments)
+        return await self._scheduler.run(PASSWORDS, work, *arguments)
 
     async def hashed(self, password: str) -> str:
         return await self._slowly(passwords.hashed, passwords.check_password(password))
@@ -124,9 +128,16 @@ class Accounts:
         row = await self._row(name)
         return row and _account(row.name)
 
-    def _insert(self, hashes: Mapping[str, str | None]) -> None:
-        rows = [{"name": n, "key": key_of(n), "password": hash, "created": time.time()} for n, hash in hashes.items()]
-        self._store.write(lambda connection: connection.execute(_INSERT, rows))
+    async def _insert(self, hashes: Mapping[str, str | None], class_name: str | None = None) -> None:
+        created = self._timekeeper.wall()
+        rows = [{"name": n, "key": key_of(n), "password": hash, "created": created} for n, hash in hashes.items()]
+
+        def change(connection: Connection) -> None:
+            connection.execute(_INSERT, rows)
+            if class_name:
+                connection.execute(insert(pupils), [{"name": name, "class_name": class_name} for name in hashes])
+
+        await self._store.commit(change)
 
     async def _taken_shapes(self) -> dict[str, str]:
         async with self._reading_shapes:
@@ -139,32 +150,38 @@ class Accounts:
     def _free_shapes(names: Iterable[str], taken: dict[str, str]) -> dict[str, str]:
         """The shapes that these new names would add. Raises an error that tells of every clash."""
         added: dict[str, str] = {}
-        clashes = []
+        clashes: list[HallError] = []
         for name in names:
             shapes = shapes_of(name)
             other = next(filter(None, (taken.get(shape) or added.get(shape) for shape in sorted(shapes))), None)
             if other is None:
                 added |= dict.fromkeys(shapes, name)
             elif key_of(other) == key_of(name):
-                clashes.append(f"the name {quoted(name)} is taken")
+                clashes.append(HallError("name-taken", "the name {name} is taken", name=quoted(name)))
             else:
                 # The other is not named, as it may be a pupil's.
-                clashes.append(f"the name {quoted(name)} looks too much like one that is taken")
+                clashes.append(
+                    HallError("name-taken", "the name {name} looks too much like one that is taken", name=quoted(name))
+                )
         if clashes:
-            raise HallError("name-taken", "; ".join(clashes))
+            raise HallError("name-taken", "; ".join(map(str, clashes))) if clashes[1:] else clashes[0]
         return added
 
     async def add(self, hashes: Iterable[tuple[str, str]], class_name: str | None = None) -> None:
         """Create accounts from (name, password hash) pairs: all of them or none, even if registration is closed."""
         taken = await self._taken_shapes()
         checked = [(check_name(name), hash) for name, hash in hashes]
-        taken |= self._free_shapes((name for name, _ in checked), taken)
-        self._insert(dict(checked))
-        if class_name:
-            rows = [{"name": name, "class_name": class_name} for name, _ in checked]
-            self._classes |= {name: class_name for name, _ in checked}
-            self._store.write(lambda connection: connection.execute(insert(pupils), rows))
-        await self._store.settled()
+        shapes = self._free_shapes((name for name, _ in checked), taken)
+        taken |= shapes
+        # Before the commit, so that no pupil is ever seen as anyone else.
+        self._classes |= {name: class_name for name, _ in checked if class_name}
+        try:
+            await self._insert(dict(checked), class_name)
+        except HallError:
+            for shape, name in shapes.items():
+                del taken[shape]
+                self._classes.pop(name, None)
+            raise
 
     async def register(self, name: str, password: str) -> Account:
         if not self.is_open("registration"):
@@ -190,25 +207,22 @@ class Accounts:
 
     async def _add_guest(self, name: str, hash: str | None = None) -> Account:
         key = key_of(name)
-        taken = HallError("name-taken", f"the name {quoted(name)} is taken")
         if key in self._new_guests:
-            raise taken
+            raise _NameTaken
         self._new_guests.add(key)
         try:
             if await self._row(name):
-                raise taken
-            self._insert({name: hash})
+                raise _NameTaken
+            await self._insert({name: hash})
         finally:
-            # The name is held until a reader can see its row, even if this task is cancelled.
-            self._store.after(self._new_guests.discard, key)
-        await self._store.settled()
+            self._new_guests.discard(key)
         return Account(name, True)
 
     async def new_guest(self) -> Account:
         self._check_guests_welcome()
         digits = 4
         while True:
-            with suppress(HallError):
+            with suppress(_NameTaken):
                 return await self._add_guest(f"{GUEST_PREFIX}{secrets.randbelow(10**digits):0{digits}}")
             digits += 1
 
@@ -219,7 +233,7 @@ class Accounts:
         password = password[: passwords.MAX_LENGTH]
         for name in (stem, *(f"{stem}.{number}" for number in range(2, _NAMESAKES + 1))):
             if not (row := await self._row(name)):
-                with suppress(HallError):
+                with suppress(_NameTaken):
                     return await self._add_guest(name, await self._slowly(passwords.hashed, password))
             elif row.password and await self._slowly(passwords.fits, row.password, password):
                 return self._admit(row.name)
@@ -243,8 +257,6 @@ class Accounts:
         while True:
             # A password that is replaced while it is being checked must not get in.
             changes = self._password_changes
-            if changes:
-                await self._store.settled()
             row = await self._row(name)
             if not (row and row.password and await self._slowly(passwords.fits, row.password, password)):
                 raise HallError("bad-login", "the name or the password is wrong")

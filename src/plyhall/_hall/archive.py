@@ -37,7 +37,7 @@ class StoredMatch(NamedTuple):
 
     def replay(self) -> Match:
         if self.imported:
-            raise HallError("imported", f"match {self.id} was imported: download it from /api/matches/{self.id}.txt")
+            raise HallError("imported", "match {id} was imported: download it from /api/matches/{id}.txt", id=self.id)
         return Match.replay(Setup.from_json(self.setup), self.log)
 
     def records(self) -> list[Record]:

@@ -58,7 +58,7 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
         width, columns, rows = max(tables, key=lambda table: table[0])
         for number, cells in rows:
             if any(cells[width:]):
-                raise PlyhallError(f"line {number} has more columns than the headings")
+                raise PlyhallError("line {number} has more columns than the headings", number=number)
             cells += [""] * (width - len(cells))
         return columns, [(number, cells) for number, cells in rows if _columns(cells) != columns]
     rows = _rows(text, max("\t;,", key=text.count))
@@ -68,8 +68,9 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
             del cells[0]
         if len(cells) > 1:
             raise PlyhallError(
-                f"line {number} has several columns: add a first line that names them, such as "
-                "'login,password' or 'first name,surname'"
+                "line {number} has several columns: add a first line that names them, such as 'login,password' or"
+                " 'first name,surname'",
+                number=number,
             )
     return {"whole": 0}, [(number, cells) for number, cells in rows]
 
@@ -89,16 +90,16 @@ def read_class_list(text: str) -> list[Pupil]:
     try:
         columns, rows = _table(text)
     except csv.Error as error:
-        raise PlyhallError(f"this is not a list of names: {error}") from None
+        raise PlyhallError("this is not a list of names: {error}", error=error) from None
     if not 0 < len(rows) <= MAX_PUPILS:
-        raise PlyhallError(f"a list has 1 to {MAX_PUPILS} names, and this one has {len(rows)}")
+        raise PlyhallError("a list has 1 to {limit} names, and this one has {count}", limit=MAX_PUPILS, count=len(rows))
     pupils, faults = [], []
     lines: dict[str, int] = {}
     for number, cells in rows:
         try:
             pupils.append(_pupil(columns, cells))
             if (first := lines.setdefault(pupils[-1].name.casefold(), number)) != number:
-                raise PlyhallError(f"{quoted(pupils[-1].name)} is on line {first} too")
+                raise PlyhallError("{name} is on line {first} too", name=quoted(pupils[-1].name), first=first)
         except PlyhallError as error:
             faults.append(f"line {number}: {error}")
     if faults:

@@ -4,8 +4,6 @@ from plyhall._errors import PlyhallError
 
 
 class HallError(PlyhallError):
-    """`code` is one word for programs, such as `no-such-match`; the message is for people."""
-
-    def __init__(self, code: str, text: str) -> None:
-        super().__init__(text)
+    def __init__(self, code: str, template: str, /, **values: object) -> None:
+        super().__init__(template, **values)
         self.code = code

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from plyhall._engines.builtin import PLAYERS, check_player, time_for_move
-from plyhall._games import Game, Position
+from plyhall._engines.builtin import PLAYERS, search_for
+from plyhall._engines.timing import time_for_move
 from plyhall._hall.errors import HallError
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
 from plyhall._referee import UNTIMED, Clock
+from plyhall._rules import Game, Position
 
 _DAY_MS = 86_400_000
 # With less than these, a built-in player would have to move without thinking.
@@ -23,18 +24,18 @@ def why_unrated(game: Game, clocks: Sequence[Clock], start: Position | None = No
     """`start` is a chosen position."""
     if not game.has_rules or len(game.seats) != 2 or game.definition:
         return "only games with rules for two players can be rated, and no designer's variant"
-    if start or not game._is_even or len({clock.ggs() for clock in clocks}) > 1:
+    if start or not game.is_even or len({clock.ggs() for clock in clocks}) > 1:
         return "unequal terms cannot be rated: different clocks, a handicap, a komi over 1, or a chosen position"
     return None
 
 
-def check_house_players(names: Iterable[str], game: Game, clock: Clock, rated: bool) -> None:
+def check_builtin_players(names: Iterable[str], game: Game, clock: Clock, rated: bool) -> None:
     """Raises an error unless those of them that are built in can play this as their names promise."""
     for name in PLAYERS.keys() & names:
-        check_player(name, game)
+        search_for(name, game)
         least = _LEAST_SECONDS_IF_SLOW if game.slow else _LEAST_SECONDS
         if rated and (clock.main < _LEAST_MAIN_MS or time_for_move(game.start(), clock, clock.main, 0) < least):
-            raise HallError("unrated", f"that clock is too fast for a rated game against {name}")
+            raise HallError("unrated", "that clock is too fast for a rated game against {name}", name=name)
 
 
 def rated_live_games(tables: Tables, name: str, family: str) -> list[Table]:

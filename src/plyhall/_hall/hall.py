@@ -1,66 +1,121 @@
-"""The parts of the hall, put together."""
+"""The parts of the hall: what each one uses, who hears of what, and the order in which they start."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from random import Random
-from typing import TypeVar, cast
 
-from plyhall._discovery import modules_of
 from plyhall._errors import quoted
-from plyhall._hall import services
 from plyhall._hall.accounts import Account, Accounts
-from plyhall._hall.door import Door
+from plyhall._hall.adjournments import Adjournments
+from plyhall._hall.analysis import Analyses
+from plyhall._hall.builtin_players import builtin_players
+from plyhall._hall.chat import Chat
+from plyhall._hall.connections import Connections
 from plyhall._hall.errors import HallError
-from plyhall._hall.house_players import house_players
+from plyhall._hall.lasting_offers import LastingOffers
 from plyhall._hall.limits import Limits
 from plyhall._hall.lobby import Lobby, Offered
+from plyhall._hall.moderation import Expelled, Moderation
 from plyhall._hall.presence import Presence
-from plyhall._hall.service import Service
-from plyhall._hall.services.moderation import Expelled
-from plyhall._hall.services.slow_games import SlowGames
+from plyhall._hall.ratings import Ratings
+from plyhall._hall.scheduler import Scheduler
+from plyhall._hall.slow_games import SlowGames
 from plyhall._hall.store import Store
 from plyhall._hall.tables import Tables
-from plyhall._hall.timekeeping import timekeeper
+from plyhall._hall.timekeeping import Timekeeper
+from plyhall._hall.tournaments.context import Context
+from plyhall._hall.tournaments.service import Tournaments
+from plyhall._hall.upkeep import Upkeep, every
 from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Visitor
 
-_S = TypeVar("_S", bound=Service)
+_HOUR = 3600
 
 
 class Hall:
-    def __init__(self, store: Store, rng: Random, limits: Limits) -> None:
-        self.store = store
-        self.limits = limits
-        self.door = Door(limits)
-        self.accounts = Accounts(store)
-        self.presence = Presence(store)
-        self.visibility = Visibility(self.accounts)
-        self.tables = Tables(store, self.presence, limits, self.visibility)
-        self.lobby = Lobby(self.presence, self.tables, limits, self.visibility, rng)
-        self.rng = rng
-        kinds: list[type[Service]] = [module.SERVICE for module in modules_of(services).values()]
-        self.services = {kind: kind(self) for kind in kinds}
+    def __init__(self, store: Store, rng: Random, limits: Limits, timekeeper: Timekeeper) -> None:
+        """Each part gets only parts that stand above it."""
+        self.store, self.rng, self.limits, self.timekeeper = store, rng, limits, timekeeper
+        self.connections = Connections(limits)
+        self.scheduler = scheduler = Scheduler(limits)
+        self.accounts = accounts = Accounts(store, scheduler, timekeeper)
+        self.presence = presence = Presence(store.outbox)
+        self.visibility = visibility = Visibility(accounts)
+        self.tables = tables = Tables(store, presence, limits, visibility, scheduler, timekeeper)
+        self.slow_games = SlowGames(scheduler, limits)
+        self.lobby = lobby = Lobby(presence, tables, limits, visibility, timekeeper, rng)
+        self.lasting_offers = LastingOffers(store, lobby)
+        self.ratings = ratings = Ratings(store, presence, visibility, timekeeper)
+        self.chat = Chat(accounts, presence, tables, limits, visibility, timekeeper)
+        self.adjournments = adjournments = Adjournments(store, presence, tables, timekeeper)
+        self.analyses = Analyses(tables, limits, scheduler)
+        self.moderation = Moderation(store, accounts, presence, lobby, visibility, timekeeper)
+        self.tournaments = Tournaments(
+            Context(
+                store, accounts, presence, visibility, tables, ratings, adjournments, limits, scheduler, timekeeper, rng
+            )
+        )
+        self._upkeep = Upkeep(store, presence, tables, timekeeper)
 
-    def __getitem__(self, kind: type[_S]) -> _S:
-        return cast(_S, self.services[kind])
+        store.on_trouble.append(self._upkeep.follow_store)
+        visibility.on_change.append(tables.dismiss_strangers)
+        lobby.on_ask.append(self.lasting_offers.keep)
+        lobby.on_remove.append(self.lasting_offers.drop)
+        # Ratings first, so that the others see the new ones.
+        tables.on_finish += (ratings.rate, adjournments.forget, self.chat.linger, self.tournaments.finished)
+        self.on_enter: list[Callable[[Visitor], None]] = [
+            adjournments.entered,
+            self.chat.entered,
+            self.moderation.entered,
+            self.tournaments.entered,
+        ]
+        self.on_leave: list[Callable[[Visitor], None]] = [self.chat.left, self.tournaments.left]
+
+    async def _start(self, stopping: ExitStack) -> None:
+        """What is put on `stopping` is undone in the opposite order."""
+        stopping.callback(self.scheduler.close)
+        stopping.callback(self.tables.suspend)
+        for part in (self.slow_games, self.analyses, self.tournaments):
+            stopping.callback(part.stop)
+        await self.accounts.load()
+        await self.ratings.load()
+        await self.tables.restore()
+        await self.adjournments.restore()
+        await self.lasting_offers.restore()
+        await self.tournaments.restore()
+        # From here on matches may end, which every part must be ready for.
+        self.tables.finish_the_decided()
+        stopping.enter_context(self.timekeeper.beating())
+        for chore in (
+            every(0.5, self.moderation.carry_out_orders),
+            every(2, self.store.probe),
+            every(_HOUR, self.adjournments.end_the_abandoned),
+            every(_HOUR, self.lobby.expire),
+            every(_HOUR, self._upkeep.note_long_thoughts),
+        ):
+            stopping.callback(asyncio.create_task(chore).cancel)
+        players = builtin_players(self.lobby, self.tables, self.slow_games, self.scheduler, self.rng)
+        for player in stopping.enter_context(players):
+            self.enter(player)
 
     def enter(self, visitor: Visitor) -> None:
         """A visitor has logged in: show them their matches and the offers."""
         self.presence.add(visitor)
         self.tables.greet(visitor)
         for offer in self.lobby.shown_to(visitor.account.name):
-            self.store.after(visitor.notify, Offered(offer))
-        for service in self.services.values():
-            service.entered(visitor)
+            self.presence.notify_visitors([visitor], Offered(offer))
+        for hook in self.on_enter:
+            hook(visitor)
 
     def leave(self, visitor: Visitor) -> None:
         self.presence.remove(visitor)
         self.tables.forget(visitor)
         if not self.presence.visitors(visitor.account.name):
             self.lobby.forget(visitor.account.name)
-        for service in self.services.values():
-            service.left(visitor)
+        for hook in self.on_leave:
+            hook(visitor)
 
     def adopt_guest(self, guest: str, heir: Account, visitor: Visitor | None = None) -> None:
         """A guest has registered, and keeps their games, offers and places in tournaments.
@@ -68,13 +123,8 @@ class Hall:
         `visitor` is the guest's connection that did so. It leaves, and must enter again; any others are put out.
         """
         self.accounts.retire_guest(guest, heir.name)
-        for rename in (
-            self.visibility.rename,
-            self.tables.rename,
-            self.lobby.rename,
-            *(each.rename for each in self.services.values()),
-        ):
-            rename(guest, heir.name)
+        for part in (self.visibility, self.tables, self.lobby, self.tournaments):
+            part.rename(guest, heir.name)
         if visitor:
             self.leave(visitor)
         self.presence.notify([guest], Expelled("logged-out", "you have registered: log in by your new name"))
@@ -86,29 +136,24 @@ class Hall:
     async def find_player(self, name: str, viewer: str | None) -> Account:
         account = self.presence.find(name) or await self.accounts.find(name)
         if account is None or not self.visibility.sees(viewer, account.name):
-            raise HallError("no-such-player", f"there is no player {quoted(name)}")
+            raise HallError("no-such-player", "there is no player {name}", name=quoted(name))
         return account
 
 
 @asynccontextmanager
 async def open_hall(
-    folder: Path, rng: Random | None = None, *, url: str | None = None, limits: Limits | None = None
+    folder: Path,
+    rng: Random | None = None,
+    *,
+    url: str | None = None,
+    limits: Limits | None = None,
+    timekeeper: Timekeeper | None = None,
 ) -> AsyncIterator[Hall]:
     """The hall stored in `folder`, with its unfinished matches set up and the built-in players logged in."""
-    rng = rng or Random()
-    hall = Hall(Store(folder, url), rng, limits or Limits())
+    hall = Hall(Store(folder, url), rng or Random(), limits or Limits(), timekeeper or Timekeeper())
     try:
-        await hall.accounts.load()
-        await hall.tables.restore()
-        for service in hall.services.values():
-            await service.start()
-        hall.tables.finish_the_decided()
-        with timekeeper.beating(), house_players(hall.lobby, hall.tables, hall[SlowGames], rng) as players:
-            for player in players:
-                hall.enter(player)
+        with ExitStack() as stopping:
+            await hall._start(stopping)
             yield hall
     finally:
-        for service in hall.services.values():
-            service.stop()
-        hall.tables.suspend()
         await hall.store.close()

@@ -12,7 +12,6 @@ from sqlalchemy import Connection, delete, insert, select, update
 from sqlalchemy.exc import DBAPIError
 
 from plyhall._errors import PlyhallError
-from plyhall._games import Outcome
 from plyhall._hall import archive
 from plyhall._hall.store import Store, StoreError
 from plyhall._hall.store.schema.imports import imports
@@ -23,6 +22,7 @@ from plyhall._records.copies import Facts, merged, play_digest
 from plyhall._records.dates import seconds_of
 from plyhall._records.model import Record
 from plyhall._records.writing import write_match
+from plyhall._rules import Outcome
 
 _VERSION = 1
 _BATCH = 500
@@ -129,11 +129,13 @@ class Importer:
     def _commit(self, change: Change) -> None:
         store, added = self._store, self.added
         try:
-            store.writer.commit(store.commits + 1, [], [change])
+            dropped = store.writer.commit(store.commits + 1, [], [change])
         except DBAPIError as error:
-            raise StoreError(f"cannot write to the store after {added:,} matches: {error.orig}") from None
-        if store.writer.dropped_changes:
-            raise StoreError(f"the store refused a batch of games after {added:,} matches")
+            raise StoreError(
+                "cannot write to the store after {added:,} matches: {reason}", added=added, reason=error.orig
+            ) from None
+        if dropped:
+            raise StoreError("the store refused a batch of games after {added:,} matches", added=added)
         store.commits += 1
 
     def _index_some(self, connection: Connection) -> None:

@@ -9,8 +9,14 @@ from typing import NamedTuple
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._hall.errors import HallError
+from plyhall._texts import marked
 
 _PERIODS = {"minute": 60, "hour": 3600}
+_REFUSALS = {
+    "": marked("the limit is {number} {what}"),
+    "minute": marked("the limit is {number} {what} a minute"),
+    "hour": marked("the limit is {number} {what} an hour"),
+}
 # Beyond this many spenders the oldest are forgotten, so that a flood of new addresses cannot fill the memory.
 _MOST_REMEMBERED = 100_000
 
@@ -23,28 +29,29 @@ class Limit(NamedTuple):
 
 
 LIMITS = {
-    "line-bytes": Limit(65_536, "bytes in a line", is_ration=False),
-    "upload-bytes": Limit(2_000_000, "bytes in an upload", is_ration=False),
-    "game-plies": Limit(10_000, "moves in a game", is_ration=False),
-    "game-bytes": Limit(250_000, "bytes of moves from one player in a match", is_ration=False),
-    "free-spaces": Limit(1_000_000, "spaces on a board without rules", is_ration=False),
-    "connections": Limit(20_000, "connections to this server", is_ration=False),
-    "login-seconds": Limit(120, "seconds to log in", is_ration=False),
-    "address-connections": Limit(300, "connections from one address"),
-    "logins": Limit(90, "logins with a password from one address", "minute"),
-    "registrations": Limit(60, "registrations from one address", "hour"),
-    "guests": Limit(300, "new guests from one address", "hour"),
-    "uploads": Limit(120, "uploads from one address", "minute"),
-    "web-requests": Limit(6000, "web requests from one address", "minute"),
-    "offers": Limit(120, "offers from one player", "minute"),
-    "open-offers": Limit(20, "open offers of one player"),
-    "matches": Limit(100, "matches of one player at once"),
-    "bot-games": Limit(8, "games of one player against the built-in opponents at once"),
-    "all-bot-games": Limit(300, "games against the built-in opponents on this server at once"),
-    "chat": Limit(60, "chat lines from one player", "minute"),
-    "proposals": Limit(60, "proposals from one player", "minute"),
-    "refused-moves": Limit(300, "refused moves from one player", "minute"),
-    "tournaments": Limit(10, "new tournaments from one player", "hour"),
+    "line-bytes": Limit(65_536, marked("bytes in a line"), is_ration=False),
+    "upload-bytes": Limit(2_000_000, marked("bytes in an upload"), is_ration=False),
+    "game-plies": Limit(10_000, marked("moves in a game"), is_ration=False),
+    "game-bytes": Limit(250_000, marked("bytes of moves from one player in a match"), is_ration=False),
+    "free-spaces": Limit(1_000_000, marked("spaces on a board without rules"), is_ration=False),
+    "connections": Limit(20_000, marked("connections to this server"), is_ration=False),
+    "login-seconds": Limit(120, marked("seconds to log in"), is_ration=False),
+    "address-connections": Limit(300, marked("connections from one address")),
+    "logins": Limit(90, marked("logins with a password from one address"), "minute"),
+    "registrations": Limit(60, marked("registrations from one address"), "hour"),
+    "guests": Limit(300, marked("new guests from one address"), "hour"),
+    "uploads": Limit(120, marked("uploads from one address"), "minute"),
+    "web-requests": Limit(6000, marked("web requests from one address"), "minute"),
+    "waiting-jobs": Limit(100, marked("requests of one player or address that wait for slow work")),
+    "offers": Limit(120, marked("offers from one player"), "minute"),
+    "open-offers": Limit(20, marked("open offers of one player")),
+    "matches": Limit(100, marked("matches of one player at once")),
+    "bot-games": Limit(8, marked("games of one player against the built-in opponents at once")),
+    "all-bot-games": Limit(300, marked("games against the built-in opponents on this server at once")),
+    "chat": Limit(60, marked("chat lines from one player"), "minute"),
+    "proposals": Limit(60, marked("proposals from one player"), "minute"),
+    "refused-moves": Limit(300, marked("refused moves from one player"), "minute"),
+    "tournaments": Limit(10, marked("new tournaments from one player"), "hour"),
 }
 
 
@@ -70,9 +77,13 @@ class Limits:
         for setting in settings:
             name, _, value = setting.partition("=")
             if name not in LIMITS:
-                raise PlyhallError(f"there is no limit {quoted(name)}: use one of {', '.join(LIMITS)}")
+                raise PlyhallError(
+                    "there is no limit {name}: use one of {choices}", name=quoted(name), choices=", ".join(LIMITS)
+                )
             if not (value.isascii() and value.isdigit() and len(value) <= 12):
-                raise PlyhallError(f"the limit {name} must be a whole number, not {quoted(value)}")
+                raise PlyhallError(
+                    "the limit {name} must be a whole number, not {value}", name=name, value=quoted(value)
+                )
             self._values[name] = int(value)
 
     def __getitem__(self, name: str) -> int:
@@ -83,8 +94,8 @@ class Limits:
 
     def refusal(self, name: str) -> HallError:
         limit = LIMITS[name]
-        period = {"": "", "minute": " a minute", "hour": " an hour"}[limit.period]
-        return HallError("limit", f"the limit is {self[name]} {limit.what}{period}")
+        template = _REFUSALS[limit.period]
+        return HallError("limit", template, number=self[name], what=PlyhallError(limit.what))
 
     def check(self, name: str, amount: int) -> None:
         """Raise a HallError if a size, or a count with the new one included, is over its limit."""

@@ -2,25 +2,26 @@
 
 import math
 import secrets
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
 from plyhall._engines.builtin import PLAYERS
-from plyhall._games import Game, Position
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
-from plyhall._hall.fair_play import check_house_players, is_correspondence, rated_live_games, why_unrated
+from plyhall._hall.fair_play import check_builtin_players, is_correspondence, rated_live_games, why_unrated
 from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
+from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Notice
 from plyhall._referee import Clock, Setup
 from plyhall._referee.setup import check_start
+from plyhall._rules import Game, Position
+from plyhall._rules.interface import blamed_on
 
 LASTING_DAYS = 30
 _DAY_SECONDS = 86_400
@@ -41,7 +42,7 @@ class Offer:
     rematch: int | None = None  # the match that this one follows
     seats: tuple[str, ...] = ()  # who will sit where, if that is not left to the game
     key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
-    created: float = field(default_factory=time.time)
+    created: float = 0.0
 
     @property
     def is_correspondence(self) -> bool:
@@ -92,7 +93,16 @@ def _start_again(setup: Setup) -> Position | None:
 
 
 class Lobby:
-    def __init__(self, presence: Presence, tables: Tables, limits: Limits, visibility: Visibility, rng: Random) -> None:
+    def __init__(
+        self,
+        presence: Presence,
+        tables: Tables,
+        limits: Limits,
+        visibility: Visibility,
+        timekeeper: Timekeeper,
+        rng: Random,
+    ) -> None:
+        self._timekeeper = timekeeper
         self._visibility = visibility
         self._presence = presence
         self._limits = limits
@@ -140,19 +150,19 @@ class Lobby:
         if len({asker.name, *names}) <= len(names):
             raise HallError("bad-offer", "nobody can take two seats of one match")
         if len(names) >= len(game.seats):
-            raise HallError("bad-offer", f"this game has only {len(game.seats)} players")
+            raise HallError("bad-offer", "this game has only {count} players", count=len(game.seats))
         if rated and any(account.is_guest for account in (asker, *invited)):
             raise HallError("unrated", "guests cannot play rated games")
         if rated and (reason := why_unrated(game, (clock, their_clock or clock), start)):
             raise HallError("unrated", reason)
         if not all(self._visibility.may_meet(name, (asker.name, *names)) for name in names):
             raise HallError("not-allowed", "on this server pupils play only within their class")
-        check_house_players(names, game, their_clock or clock, rated)
+        check_builtin_players(names, game, their_clock or clock, rated)
         self._check_no_help(game, (asker.name, *names))
         offer = Offer(
             next(self._ids), asker.name, game, clock, rated, names, start and check_start(start), their_clock or clock
         )
-        offer.by_link, offer.rematch, offer.seats = by_link, rematch, seats
+        offer.by_link, offer.rematch, offer.seats, offer.created = by_link, rematch, seats, self._timekeeper.wall()
         if by_link and not offer.open_seats:
             raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
         self._check_limits(offer)
@@ -206,7 +216,7 @@ class Lobby:
 
     def expire(self) -> None:
         for offer in self:
-            if offer.lasts and time.time() - offer.created > LASTING_DAYS * _DAY_SECONDS:
+            if offer.lasts and self._timekeeper.wall() - offer.created > LASTING_DAYS * _DAY_SECONDS:
                 self._remove(offer)
 
     def rematch(self, account: Account, table: Table, others: Sequence[Account]) -> None:
@@ -214,7 +224,7 @@ class Lobby:
         name, setup = account.name, table.match.setup
         player = table.player(name)
         if not table.match.result:
-            raise HallError("not-now", f"match {table.id} is still being played")
+            raise HallError("not-now", "match {id} is still being played", id=table.id)
         if offered := next((offer for offer in self if offer.rematch == table.id), None):
             self.accept(account, offered.id)
             return
@@ -238,7 +248,7 @@ class Lobby:
     def find(self, name: str, id: int) -> Offer:
         offer = self._offers.get(id)
         if offer is None or not self._shows(offer, name):
-            raise HallError("no-such-offer", f"there is no offer {id} for you")
+            raise HallError("no-such-offer", "there is no offer {id} for you", id=id)
         return offer
 
     def accept(self, account: Account, id: int) -> None:
@@ -256,17 +266,18 @@ class Lobby:
         if name not in offer.invited and len(set(offer.accepted) - set(offer.invited)) == offer.open_seats:
             raise HallError("bad-offer", "the seats that are left are kept for others")
         if offer.by_link and not offer.is_correspondence and not self._presence.visitors(offer.asker):
-            raise HallError("away", f"{offer.asker} is not here now, and would lose on time")
+            raise HallError("away", "{asker} is not here now, and would lose on time", asker=offer.asker)
         if name not in PLAYERS:
             self._limits.check("matches", len(self._tables.of(name)) + 1)
-        offer.accepted.append(name)
-        players = [offer.asker, *offer.accepted]
+        players = [offer.asker, *offer.accepted, name]
         if len(players) < len(offer.game.seats):
+            offer.accepted.append(name)
             self._presence.notify(players, Seated(offer, name))
             return
-        setup = Setup.draw(
-            offer.game, players, [offer.clock] + [offer.their_clock] * len(offer.accepted), self._rng, offer.start
-        )
+        clocks = [offer.clock] + [offer.their_clock] * (len(players) - 1)
+        with blamed_on(offer.game.family):
+            setup = Setup.draw(offer.game, players, clocks, self._rng, offer.start)
+        offer.accepted.append(name)
         if offer.seats:
             setup = replace(setup, seating=tuple(map(players.index, offer.seats)))
         self._remove(offer, self._tables.open(setup, offer.rated))

@@ -56,9 +56,13 @@ def check_name(name: str) -> str:
     if len(name) > MAX_LENGTH or not re.fullmatch(r"[^\W_][\w.-]*", name) or _FILLERS.search(name):
         raise HallError(
             "bad-name",
-            f"a name is up to {MAX_LENGTH} letters, digits, _ . and -, and starts with a letter or digit, "
-            f"which {quoted(name)} does not fit",
+            "a name is up to {limit} letters, digits, _ . and -, and starts with a letter or digit, which {name} "
+            "does not fit",
+            limit=MAX_LENGTH,
+            name=quoted(name),
         )
     if any(shape.startswith(GUEST_PREFIX) for shape in shapes_of(name)):
-        raise HallError("bad-name", f"names that start with {GUEST_PREFIX} are kept for guests")
+        raise HallError(
+            "bad-name", "names that start with {guest_prefix} are kept for guests", guest_prefix=GUEST_PREFIX
+        )
     return name

@@ -15,7 +15,7 @@ _hasher = PasswordHasher(time_cost=2, memory_cost=19_456, parallelism=1)
 
 def check_password(password: str) -> str:
     if not 0 < len(password) <= MAX_LENGTH:
-        raise HallError("bad-password", f"a password has 1 to {MAX_LENGTH} characters")
+        raise HallError("bad-password", "a password has 1 to {limit} characters", limit=MAX_LENGTH)
     if password != password.strip() or "\n" in password:
         raise HallError("bad-password", "a password is one line, and does not start or end with a space")
     return password

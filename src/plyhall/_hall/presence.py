@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterable
 
 from plyhall._hall.accounts import Account
 from plyhall._hall.names import key_of
-from plyhall._hall.store import Store
+from plyhall._hall.store import Outbox
 from plyhall._hall.visitor import Notice, Visitor
 
 
 class Presence:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
         self._visitors: dict[str, list[Visitor]] = {}
         self._accounts: dict[str, Account] = {}  # by key
 
@@ -40,7 +40,10 @@ class Presence:
 
     def notify(self, names: Iterable[str], notice: Notice) -> None:
         """Tell these accounts' present visitors, once all that led to the notice is on disk."""
-        self._store.after(_deliver, [visitor for name in names for visitor in self.visitors(name)], notice)
+        self.notify_visitors((visitor for name in names for visitor in self.visitors(name)), notice)
+
+    def notify_visitors(self, visitors: Iterable[Visitor], notice: Notice) -> None:
+        self._outbox.put(_deliver, list(visitors), notice)
 
 
 def _deliver(visitors: list[Visitor], notice: Notice) -> None:

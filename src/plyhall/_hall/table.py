@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 
-from plyhall._games import IllegalMove
 from plyhall._hall.errors import HallError
-from plyhall._hall.gallery import CROWD, Gallery
 from plyhall._hall.limits import Limits
 from plyhall._hall.store import Store
-from plyhall._hall.timekeeping import now as now
+from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.visitor import Visitor
+from plyhall._hall.watchers import CROWD, Watchers
 from plyhall._notation import Move
 from plyhall._referee import Match
 from plyhall._referee.events import Event, seen_by
 from plyhall._referee.log import parse_entry
+from plyhall._rules import IllegalMove
+
+_log = logging.getLogger(__name__)
 
 # Longer than any move of one or two spaces with its usual messages.
 _SHORT_MOVE = 64
@@ -29,11 +32,13 @@ class Table:
         "_alarm",
         "_alarm_at",
         "_audience",
-        "_gallery",
+        "_crowd",
         "_holds",
         "_is_announced",
         "_limits",
+        "_now",
         "_on_finish",
+        "_outbox",
         "_store",
         "_stored",
         "id",
@@ -53,6 +58,7 @@ class Table:
         tournament: int | None,
         store: Store,
         limits: Limits,
+        timekeeper: Timekeeper,
         on_finish: Callable[[Table], None],
     ) -> None:
         self.id = id
@@ -62,9 +68,11 @@ class Table:
         self.started = started
         self.tournament = tournament
         self._store = store
+        self._outbox = store.outbox
         self._limits = limits
+        self._now = timekeeper.now
         self._on_finish = on_finish
-        self._gallery: Gallery | None = None
+        self._crowd: Watchers | None = None
         self._stored = len(match.log)
         self._is_announced = False  # all that is in the log
         # Replaced, never changed, so that each announcement keeps the audience of its own moment.
@@ -78,7 +86,7 @@ class Table:
         try:
             return self.players.index(name)
         except ValueError:
-            raise HallError("not-playing", f"you are not playing in match {self.id}") from None
+            raise HallError("not-playing", "you are not playing in match {id}", id=self.id) from None
 
     def rename(self, old: str, new: str) -> None:
         """The other players and the watchers are shown the match afresh."""
@@ -93,7 +101,9 @@ class Table:
         """Show a visitor the match so far, and from now on the rest."""
         self.answer_only(visitor)
         self._absent -= {visitor.account.name}
-        self._store.after(self._deliver, self.match.catch_up(now()), {visitor: self._audience[visitor]}, self._stored)
+        self._outbox.put(
+            self._deliver, self.match.catch_up(self._now()), {visitor: self._audience[visitor]}, self._stored
+        )
 
     def answer_only(self, visitor: Visitor) -> None:
         """Let a visitor hear what happens from now on, without the match so far."""
@@ -116,43 +126,55 @@ class Table:
             earlier = sum(len(line) for line in match.log if parse_entry(line).player == player)
             limits.check("game-bytes", earlier + len(str(move)))
         try:
-            events = match.move(player, board, ply, move, now(), spent)
+            events = match.move(player, board, ply, move, self._now(), spent)
         except IllegalMove:
             limits.spend("refused-moves", self.players[player])
             raise
         if ply + 1 >= limits["game-plies"] and not match.result:
-            events = match.end_if_too_long(events, limits["game-plies"], now())
+            events = match.end_if_too_long(events, limits["game-plies"], self._now())
         self.publish(events)
 
-    def resign(self, player: int) -> None:
-        self.publish(self.match.forfeit(player, now()))
+    def resign(self, player: int, reason: str = "resigned") -> None:
+        self.publish(self.match.forfeit(player, self._now(), reason))
+
+    def abort(self) -> None:
+        self.publish(self.match.abort(self._now()))
+
+    def spent(self, player: int, board: int) -> int:
+        """The milliseconds that a player has been thinking."""
+        return self.match.boards[board].timers[player].spent(self._now())
+
+    def seen_by(self, name: str | None) -> list[Event]:
+        """The match so far, as this player or anyone else may see it."""
+        player = self.players.index(name) if name and name in self.players else None
+        return seen_by(player, self.match.catch_up(self._now()))
 
     def propose(self, player: int, kind: str, value: Decimal | None = None) -> None:
         self._limits.spend("proposals", self.players[player])
         if len(self.match.log) > 2 * self._limits["game-plies"]:
             raise HallError("limit", "this match has had too many proposals")
-        self.publish(self.match.propose(player, kind, value, now()))
+        self.publish(self.match.propose(player, kind, value, self._now()))
 
     def reject(self, player: int) -> None:
-        self.publish(self.match.reject(player, now()))
+        self.publish(self.match.reject(player, self._now()))
 
     def wait_for(self, names: frozenset[str]) -> None:
         """Stop the clocks until these players have been admitted again. With none, run them."""
         self._absent = names
         if names:
-            self.match.pause(now())
+            self.match.pause(self._now())
         self.publish([])
 
     def hold(self, reason: str) -> None:
         """Stop the clocks until every reason has been released."""
         self._holds |= {reason}
-        self.match.pause(now())
+        self.match.pause(self._now())
         self.publish([])
 
     def note_time(self, at_least: int) -> None:
         """Store the time used on a long think, so that a crash does not give it back."""
-        if any(board.timers[player].spent(now()) >= at_least for board, player in self.match.due()):
-            self.match.pause(now())
+        if any(board.timers[player].spent(self._now()) >= at_least for board, player in self.match.due()):
+            self.match.pause(self._now())
             self.publish([])
 
     def release(self, reason: str) -> None:
@@ -162,26 +184,29 @@ class Table:
     def publish(self, events: list[Event]) -> None:
         """Store what the referee has just logged, and announce its events once that is on disk."""
         log = self.match.log
-        if self._stored < (length := len(log)):
+        if is_news := self._stored < (length := len(log)):
             while self._stored < length:
                 self._store.append(self.id, self._stored, log[self._stored])
                 self._stored += 1
             self._is_announced = False
-            if self.match.result:
-                if self._alarm:
-                    self._alarm.cancel()
-                self._on_finish(self)
-        self._store.after(self._deliver, events, self._audience, self._stored)
+        self._outbox.put(self._deliver, events, self._audience, self._stored)
+        if is_news and self.match.result:
+            if self._alarm:
+                self._alarm.cancel()
+            self._on_finish(self)
 
     def _deliver(self, events: list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
-        if len(audience) > CROWD or (self._gallery and self._gallery.waiting):
-            self._gallery = self._gallery or Gallery(lambda watcher, seen: watcher.tell(self, seen))
+        if len(audience) > CROWD or (self._crowd and self._crowd.waiting):
+            self._crowd = self._crowd or Watchers(lambda watcher, seen: watcher.tell(self, seen))
             if seen := seen_by(None, events):
-                self._gallery.add([visitor for visitor, viewer in audience.items() if viewer is None], seen)
+                self._crowd.add([visitor for visitor, viewer in audience.items() if viewer is None], seen)
             audience = {visitor: viewer for visitor, viewer in audience.items() if viewer is not None}
         for visitor, viewer in audience.items():
             if seen := seen_by(viewer, events):
-                visitor.tell(self, seen)
+                try:
+                    visitor.tell(self, seen)
+                except Exception:  # the others must still hear, and the clocks run
+                    _log.exception("a visitor could not be told of match %d", self.id)
         # A clock runs only once its player can have heard that it is their turn.
         if stored == self._stored:
             self._is_announced = True
@@ -190,7 +215,7 @@ class Table:
     def _run_clocks(self) -> None:
         if self._absent or self._holds:
             return
-        moment = now()
+        moment = self._now()
         deadline = self.match.start_clocks(moment)
         # An alarm that is set too early is left alone: it sets the next one when it rings.
         if deadline is not None and (self._alarm is None or deadline < self._alarm_at):
@@ -201,7 +226,7 @@ class Table:
 
     def _ring(self) -> None:
         self._alarm = None
-        if events := self.match.check_flags(now()):
+        if events := self.match.check_flags(self._now()):
             self.publish(events)
         elif self._is_announced:
             self._run_clocks()

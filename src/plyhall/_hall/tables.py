@@ -2,19 +2,21 @@
 
 import asyncio
 import logging
-import time
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 
+from plyhall._errors import PlyhallError
 from plyhall._hall import archive
 from plyhall._hall.errors import HallError
 from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
+from plyhall._hall.scheduler import REPLAYS, Scheduler
 from plyhall._hall.store import Store
 from plyhall._hall.table import Table
-from plyhall._hall.timekeeping import now
+from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.visibility import Visibility
-from plyhall._hall.visitor import Visitor
+from plyhall._hall.visitor import Notice, Visitor
 from plyhall._referee import Match, Setup
 
 _log = logging.getLogger(__name__)
@@ -24,10 +26,24 @@ GRACE_SECONDS = 60.0
 _LONGEST_GRACE_SECONDS = 900.0
 
 
+@dataclass(frozen=True)
+class Mishap(Notice):
+    error: PlyhallError
+
+
 class Tables:
-    def __init__(self, store: Store, presence: Presence, limits: Limits, visibility: Visibility) -> None:
+    def __init__(
+        self,
+        store: Store,
+        presence: Presence,
+        limits: Limits,
+        visibility: Visibility,
+        scheduler: Scheduler,
+        timekeeper: Timekeeper,
+    ) -> None:
         self._visibility = visibility
-        visibility.on_change.append(self._dismiss_strangers)
+        self._scheduler = scheduler
+        self._timekeeper = timekeeper
         self._store = store
         self._limits = limits
         self._presence = presence
@@ -43,7 +59,7 @@ class Tables:
         self.on_start: list[Callable[[Table], None]] = []
         """Called before a new match is announced; what they write is committed with it."""
         self.on_finish: list[Callable[[Table], None]] = []
-        """Called before a result is announced; what they write is committed with it."""
+        """What they write is committed with the result, and what they announce follows it."""
 
     async def restore(self) -> None:
         """Set up the matches that were in progress when the server last stopped."""
@@ -58,8 +74,8 @@ class Tables:
             table = self._add(stored.id, match, stored.rated, stored.started, stored.tournament)
             table.wait_for(frozenset(table.players))
             self._awaited.update(table.players)
-        self._last_return = now()
-        self._end_grace(list(self), now())
+        self._last_return = self._timekeeper.now()
+        self._end_grace(list(self), self._timekeeper.now())
 
     def finish_the_decided(self) -> None:
         """Close any restored match whose log has its end, though its result was never stored."""
@@ -68,7 +84,10 @@ class Tables:
                 self._finish(table)
 
     def _end_grace(self, tables: list[Table], began: int) -> None:
-        left = min(self._last_return / 1000 + GRACE_SECONDS, began / 1000 + _LONGEST_GRACE_SECONDS) - now() / 1000
+        left = (
+            min(self._last_return / 1000 + GRACE_SECONDS, began / 1000 + _LONGEST_GRACE_SECONDS)
+            - self._timekeeper.now() / 1000
+        )
         if left > 0:
             self._grace = asyncio.get_running_loop().call_later(left, self._end_grace, tables, began)
             return
@@ -107,10 +126,9 @@ class Tables:
         return table if table and self.is_shown(table, viewer) else None
 
     async def finished(self, id: int, viewer: str | None) -> archive.StoredMatch:
-        await self._store.settled()
         stored = await self._store.read(partial(archive.finished, id=id))
         if not stored or not self._visibility.sees_match(viewer, stored.setup["players"], stored.tournament):
-            raise HallError("no-such-match", f"there is no match {id}")
+            raise HallError("no-such-match", "there is no match {id}", id=id)
         return stored
 
     async def find(self, id: int, viewer: str | None) -> Table:
@@ -118,16 +136,17 @@ class Tables:
         if table := self.in_progress(id, viewer):
             return table
         if id in self.set_aside:
-            raise HallError("no-such-match", f"match {id} could not be restored, and is set aside")
+            raise HallError("no-such-match", "match {id} could not be restored, and is set aside", id=id)
         stored = await self.finished(id, viewer)
-        match = await asyncio.to_thread(stored.replay)
-        return Table(
-            id, match, stored.rated, stored.started, stored.tournament, self._store, self._limits, self._finish
-        )
+        match = await self._scheduler.run(REPLAYS, stored.replay)
+        return self._table(id, match, stored.rated, stored.started, stored.tournament)
+
+    def _table(self, id: int, match: Match, rated: bool, started: float, tournament: int | None) -> Table:
+        return Table(id, match, rated, started, tournament, self._store, self._limits, self._timekeeper, self._finish)
 
     def open(self, setup: Setup, rated: bool, tournament: int | None = None) -> Table:
         self._last_id += 1
-        table = self._add(self._last_id, Match(setup), rated, time.time(), tournament)
+        table = self._add(self._last_id, Match(setup), rated, self._timekeeper.wall(), tournament)
         self._store.write(
             partial(archive.add, id=table.id, setup=setup, rated=rated, started=table.started, tournament=tournament)
         )
@@ -140,7 +159,7 @@ class Tables:
         return table
 
     def _add(self, id: int, match: Match, rated: bool, started: float, tournament: int | None) -> Table:
-        table = self._tables[id] = Table(id, match, rated, started, tournament, self._store, self._limits, self._finish)
+        table = self._tables[id] = self._table(id, match, rated, started, tournament)
         for name in table.players:
             self._by_player.setdefault(name, {})[id] = table
         return table
@@ -152,10 +171,14 @@ class Tables:
             if not self._by_player[name]:
                 del self._by_player[name]
         for visitor in table.watchers:
-            self._watched[visitor].discard(table.id)
-        self._store.write(partial(archive.close, id=table.id, match=table.match, ended=time.time()))
+            self._watched.get(visitor, set()).discard(table.id)
+        self._store.write(partial(archive.close, id=table.id, match=table.match, ended=self._timekeeper.wall()))
         for hook in self.on_finish:
             hook(table)
+
+    def report(self, table: Table, error: PlyhallError) -> None:
+        """Tell a match's players of something that has gone wrong with it."""
+        self._presence.notify(table.players, Mishap(error))
 
     def rename(self, old: str, new: str) -> None:
         self._store.write(partial(archive.rename, old=old, new=new))
@@ -163,7 +186,7 @@ class Tables:
             self._by_player.setdefault(new, {})[id] = table
             table.rename(old, new)
 
-    def _dismiss_strangers(self) -> None:
+    def dismiss_strangers(self) -> None:
         for visitor, ids in self._watched.items():
             for id in [id for id in ids if not self.in_progress(id, visitor.account.name)]:
                 self.unwatch(visitor, id)
@@ -181,7 +204,7 @@ class Tables:
     def greet(self, visitor: Visitor) -> None:
         if visitor.account.name in self._awaited:
             self._awaited.remove(visitor.account.name)
-            self._last_return = now()
+            self._last_return = self._timekeeper.now()
         for table in self.of(visitor.account.name):
             table.admit(visitor)
 

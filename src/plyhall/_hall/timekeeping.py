@@ -1,4 +1,4 @@
-"""The time that game clocks run on. It is monotonic, and stands still whenever the server does."""
+"""The hall's two kinds of time. Nothing else in it looks at a clock."""
 
 import asyncio
 import time
@@ -14,16 +14,19 @@ class Timekeeper:
     def __init__(self) -> None:
         self._last_seen = self._time = time.monotonic_ns() // 1_000_000
         self._beating = 0
-        self.stops: set[object] = set()
-        """Time stands still while this holds any reason."""
+        self.is_stopped = False
 
     def now(self) -> int:
-        """In milliseconds."""
+        """What game clocks run on, in milliseconds. It is monotonic, and stands still whenever the server does."""
         real = time.monotonic_ns() // 1_000_000
         gap, self._last_seen = real - self._last_seen, real
-        if not self.stops:
+        if not self.is_stopped:
             self._time += gap if gap < _LONGEST_GAP_MS or not self._beating else _LONGEST_GAP_MS
         return self._time
+
+    def wall(self) -> float:
+        """Unix time, for dates and appointments."""
+        return time.time()
 
     @contextmanager
     def beating(self) -> Iterator[None]:
@@ -45,8 +48,3 @@ class Timekeeper:
         finally:
             self._beating -= 1
             handle.cancel()
-
-
-# A stall holds up the whole process, so there is one of these.
-timekeeper = Timekeeper()
-now = timekeeper.now

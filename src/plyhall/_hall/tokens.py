@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import re
 import secrets
-import time
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from plyhall._errors import quoted
 from plyhall._hall.errors import HallError
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.accounts import tokens
+from plyhall._hall.timekeeping import Timekeeper
 
 MAX_BOT_TOKENS = 20
 _LOOKUP_BATCH = 500
@@ -35,7 +35,8 @@ def _digest(token: str) -> str:
 
 
 class Tokens:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, timekeeper: Timekeeper) -> None:
+        self._timekeeper = timekeeper
         self._store = store
         self._wanted: dict[str, list[asyncio.Future[Holder | None]]] = {}
         self._looking: asyncio.Task[None] | None = None
@@ -47,25 +48,28 @@ class Tokens:
         token = secrets.token_urlsafe(24)
         while token.startswith("-"):  # it would pass for an option on a command line
             token = secrets.token_urlsafe(24)
-        row = {"digest": _digest(token), "name": name, "created": time.time(), "label": label}
+        row = {"digest": _digest(token), "name": name, "created": self._timekeeper.wall(), "label": label}
         self._store.write(lambda connection: connection.execute(_INSERT, row))
         return token
 
     async def issue_for_bot(self, name: str, label: str) -> str:
         if not re.fullmatch(r"[\w.-]{1,40}", label):
-            raise HallError("bad-label", f"a label is up to 40 letters, digits, _ . and -, unlike {quoted(label)}")
+            raise HallError(
+                "bad-label", "a label is up to 40 letters, digits, _ . and -, unlike {label}", label=quoted(label)
+            )
         async with self._labelling:
             labels = await self.labels(name)
             if label in labels:
-                raise HallError("bad-label", f"you already have a token labelled {quoted(label)}")
+                raise HallError("bad-label", "you already have a token labelled {label}", label=quoted(label))
             if len(labels) >= MAX_BOT_TOKENS:
-                raise HallError("too-many", f"an account can have {MAX_BOT_TOKENS} bot tokens: revoke one first")
+                raise HallError(
+                    "too-many", "an account can have {limit} bot tokens: revoke one first", limit=MAX_BOT_TOKENS
+                )
             return self.issue(name, label)
 
     async def labels(self, name: str) -> dict[str, float]:
         """When each of an account's bot tokens was made."""
         query = select(tokens.c.label, tokens.c.created).where(tokens.c.name == name, tokens.c.label.is_not(None))
-        await self._store.settled()
         rows = await self._store.read(lambda connection: connection.execute(query.order_by(tokens.c.created)).all())
         return {row.label: row.created for row in rows}
 
@@ -96,8 +100,6 @@ class Tokens:
         while True:
             # A token that is revoked while it is being read must not get in.
             revocations = self._revocations
-            if revocations:
-                await self._store.settled()
             found = await self._store.read(query)
             if revocations == self._revocations:
                 return found

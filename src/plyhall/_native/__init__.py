@@ -6,6 +6,8 @@ from typing import Any
 
 from plyhall._errors import PlyhallError
 
+ADVICE = "install a C++20 compiler and Python's headers, then install Plyhall again (pip install -v shows the build)"
+
 
 class KernelMissing(PlyhallError):
     """Something needs a kernel that was not built."""
@@ -24,7 +26,4 @@ def require(name: str) -> Any:
     """The kernel of this name. Raises KernelMissing."""
     if kernel := find(name):
         return kernel
-    raise KernelMissing(
-        f"the native {name} kernel was not built: "
-        "install a C++20 compiler and Python's headers, then install Plyhall again (pip install -v shows the build)"
-    )
+    raise KernelMissing("the native {name} kernel was not built: {advice}", name=name, advice=ADVICE)

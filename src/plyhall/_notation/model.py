@@ -57,6 +57,17 @@ class Move:
         """The move that is one lone space."""
         return cls((Part((Step(space),)),))
 
+    @classmethod
+    def through(cls, *spaces: Space) -> Move:
+        """The move of one piece through these spaces."""
+        return cls((Part(tuple(map(Step, spaces))),))
+
+    @property
+    def path(self) -> tuple[Space, ...]:
+        """The spaces of a move such as `C3` or `A3:C5:E7`. A pass has none, nor has a move with `&` or a piece."""
+        steps = self.parts[0].steps if len(self.parts) == 1 else ()
+        return () if any(step.pieces for step in steps) else tuple(step.space for step in steps)
+
     @cached_property
     def messages(self) -> tuple[str, ...]:
         """Every message of the move, in order."""
@@ -86,7 +97,7 @@ class Move:
         """The same move with these messages after it."""
         for message in messages:
             if _BREAKS_MESSAGE.search(message):
-                raise PlyhallError(f"a message cannot hold ' or a control character: {quoted(message)}")
+                raise PlyhallError("a message cannot hold ' or a control character: {message}", message=quoted(message))
         if not self.parts:
             return Move((), self.remarks + messages)
         *earlier, last = self.parts

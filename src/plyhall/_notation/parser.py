@@ -24,13 +24,14 @@ _MESSAGE = re.compile(f"[^{NOT_IN_MESSAGE}]*")
 class NotationError(PlyhallError):
     """Text that is not the notation. `line` and `column` count from 1."""
 
-    def __init__(self, line: int, column: int, problem: str) -> None:
-        super().__init__(line, column, problem)
+    def __init__(self, line: int, column: int, expected: str, found: str) -> None:
+        template = "line {line}, column {column}: expected {expected}, found {found}"
+        super().__init__(template, line=line, column=column, expected=expected, found=found)
         self.line = line
         self.column = column
 
-    def __str__(self) -> str:
-        return "line {}, column {}: {}".format(*self.args)
+    def on_line(self, line: int) -> "NotationError":
+        return NotationError(line, self.column, str(self.values["expected"]), str(self.values["found"]))
 
 
 class _Parser:
@@ -42,7 +43,7 @@ class _Parser:
         found = {"": "the end", "\n": "the end of the line"}.get(self.next(), repr(self.next()))
         line = self.text.count("\n", 0, self.at) + 1
         column = self.at - self.text.rfind("\n", 0, self.at)
-        raise NotationError(line, column, f"expected {what}, found {found}")
+        raise NotationError(line, column, what, found)
 
     def next(self) -> str:
         return self.text[self.at : self.at + 1]

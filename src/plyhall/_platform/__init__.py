@@ -4,14 +4,12 @@ import asyncio
 import signal
 import sys
 from collections.abc import Callable, Coroutine
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 _PLENTY_OF_FILES = 1 << 20
 
 if sys.platform == "win32":
-    import msvcrt
-
     from plyhall._platform.windows import Child as Child
     from plyhall._platform.windows import split_command as split_command
 
@@ -23,10 +21,6 @@ if sys.platform == "win32":
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(callback))
 
-    def lock(file: IO[bytes]) -> None:
-        """Hold the file until it is closed or the process ends. Raises OSError if another process holds it."""
-        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
-
     def yield_priority() -> None:
         """Windows already favours a process that waits for I/O."""
 
@@ -34,7 +28,6 @@ if sys.platform == "win32":
         return _PLENTY_OF_FILES
 
 else:
-    import fcntl
     import os
     import resource
 
@@ -49,10 +42,6 @@ else:
     def on_shutdown(callback: Callable[[], object]) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             asyncio.get_running_loop().add_signal_handler(number, callback)
-
-    def lock(file: IO[bytes]) -> None:
-        """Hold the file until it is closed or the process ends. Raises OSError if another process holds it."""
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
     def yield_priority() -> None:
         os.nice(5)

@@ -33,7 +33,7 @@ class LineSplitter:
         return lines
 
     def _too_long(self) -> ProtocolError:
-        return ProtocolError("too-long", f"a line is too long: the limit is {self._limit} bytes")
+        return ProtocolError("too-long", "a line is too long: the limit is {limit} bytes", limit=self._limit)
 
     def _decode(self, line: bytes) -> str | ProtocolError:
         if len(line) > self._limit:
@@ -41,4 +41,4 @@ class LineSplitter:
         try:
             return line.decode()
         except UnicodeDecodeError as error:
-            return ProtocolError("encoding", f"byte {error.start + 1} of the line is not UTF-8")
+            return ProtocolError("encoding", "byte {start} of the line is not UTF-8", start=error.start + 1)

@@ -13,12 +13,9 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 class ProtocolError(PlyhallError):
     """An `error CODE text` line, at either end."""
 
-    def __init__(self, code: str, text: str) -> None:
-        super().__init__(code, text)
+    def __init__(self, code: str, template: str, /, **values: object) -> None:
+        super().__init__(template, **values)
         self.code = code
-
-    def __str__(self) -> str:
-        return str(self.args[1])
 
 
 class Line(NamedTuple):
@@ -32,7 +29,7 @@ class Line(NamedTuple):
         count = usage.count(" ") + 1
         words = self.text.split(None, count - 1) if usage[-1] == "…" else self.text.split()[:count]
         if len(words) < count:
-            raise ProtocolError("syntax", f"expected: {self.verb} {usage.rstrip('…')}")
+            raise ProtocolError("syntax", "expected: {verb} {usage}", verb=self.verb, usage=usage.rstrip("…"))
         return words
 
     def fields(self, after: int = 1) -> dict[str, str]:
@@ -41,9 +38,9 @@ class Line(NamedTuple):
         for word in self.text.split()[after:]:
             key, equals, value = word.partition("=")
             if not equals:
-                raise ProtocolError("syntax", f"expected key=value, found {quoted(word)}")
+                raise ProtocolError("syntax", "expected key=value, found {word}", word=quoted(word))
             if key.lower() in fields:
-                raise ProtocolError("syntax", f"the field {quoted(key)} is given twice")
+                raise ProtocolError("syntax", "the field {key} is given twice", key=quoted(key))
             fields[key.lower()] = value
         return fields
 
@@ -79,7 +76,7 @@ def format_line(*words: object, **fields: object) -> str:
     items = [*map(str, words), *(f"{key.rstrip('_')}={value}" for key, value in fields.items() if value is not None)]
     for item in items:
         if item.split() != [item] or _UNPRINTABLE.search(item):
-            raise ProtocolError("syntax", f"{quoted(item)} must be one word")
+            raise ProtocolError("syntax", "{item} must be one word", item=quoted(item))
     return " ".join(items)
 
 

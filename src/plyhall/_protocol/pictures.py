@@ -4,9 +4,9 @@ import json
 from functools import lru_cache
 from typing import Any
 
-from plyhall._games import Outcome, Position
 from plyhall._notation import format_space
 from plyhall._numbers import plain
+from plyhall._rules import Outcome, Position
 
 Picture = dict[str, Any]
 
@@ -25,6 +25,9 @@ def picture_of(position: Position) -> Picture:
         "axes": [(axis[0], axis[-1]) for axis in diagram.axes],
         "grid": diagram.grid,
         "up": diagram.rows_count_up,
+        "colours": [diagram.colour(seat) for seat in range(len(position.game.seats))],
+        "figures": dict(diagram.figures),
+        "counted": diagram.shows_scores,
         "missing": sorted(map(_name, diagram.missing)),
         "pieces": pieces,
         "owned": {_name(space): seat for space, seat in diagram.owned},

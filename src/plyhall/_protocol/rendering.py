@@ -3,7 +3,6 @@
 from collections.abc import Callable, Container, Iterable
 from typing import Any
 
-from plyhall._games import IllegalMove, definition_to_word
 from plyhall._notation import Move
 from plyhall._numbers import plain
 from plyhall._protocol.framing import MAX_LINE
@@ -11,6 +10,7 @@ from plyhall._protocol.lines import format_line
 from plyhall._protocol.pictures import json_lines, picture_json
 from plyhall._referee import Setup
 from plyhall._referee import events as ev
+from plyhall._rules import IllegalMove, definition_to_word
 
 Options = Container[str]
 """The optional lines that a client has turned on."""

@@ -1,1 +1,1 @@
-"""Game records: one model, and a module for each format."""
+"""Game records: one model, the grammars that games share, and the notation. Each game's folder has its own formats."""

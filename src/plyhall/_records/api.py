@@ -40,7 +40,7 @@ def read_records(
 
 
 def write_records(records: Iterable[Record], format: str, *, on_loss: Callable[[str], object] | None = None) -> str:
-    """The records as `ggf`, `sgf`, `pgn`, `transcript` or `notation`.
+    """The records in `notation`, or in one of their game's own formats.
 
     Raises RecordError if a game's rules, moves or result would not survive. Whatever else the format cannot hold
     is named once to `on_loss`, or else in a warning.

@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
-from plyhall._games import IllegalMove, Outcome, Position
-from plyhall._games.kropki import STOP, KropkiPosition
-from plyhall._games.othello import OthelloPosition, bulk
 from plyhall._notation import PASS
 from plyhall._numbers import plain
 from plyhall._records.model import Record, RecordedMove
 from plyhall._referee import scoring
 from plyhall._referee.timer import Timer
+from plyhall._rules import IllegalMove, Outcome, Position
 
-# Old GGF has a komi of three decimals and a result of two.
+# Some old records have a komi of three decimals and a result of two.
 TOLERANCE = Decimal("0.01")
 
 
@@ -39,12 +37,13 @@ def check_record(record: Record) -> Verdict:
     if record._replayed and record._replayed[0] is record.start and record._replayed[1] == record.moves:
         position = record._replayed[2]
     else:
-        played, position = _head_start(record)
+        moves_made, seats_of_moves = [each.move for each in record.moves], [each.seat for each in record.moves]
+        played, position = record.start.replay_quickly(moves_made, seats_of_moves)
         for number, each in enumerate(record.moves[played:], played):
             try:
-                position = position._replay(each.move, each.seat)
+                position = position.replay(each.move, each.seat)
             except IllegalMove as error:
-                # Most Othello files leave out passes, so their readers count without them.
+                # Many files leave out passes, so their readers count without them.
                 passes = sum(earlier.move == PASS for earlier in record.moves[:number])
                 aside = f" (move {number + 1 - passes} if passes are not counted)" * bool(passes)
                 return Verdict("illegal", number, position, message=_refusal(number, each, error) + aside)
@@ -66,13 +65,6 @@ def check_record(record: Record) -> Verdict:
     return Verdict("mismatch", moves, position, possible[0], message)
 
 
-def _head_start(record: Record) -> tuple[int, Position]:
-    """As far as Othello's kernel can go, if it is there. Only the Python rules ever call a move illegal."""
-    if not isinstance(record.start, OthelloPosition) or not record.moves:
-        return 0, record.start
-    return bulk.replay(record.start, [each.move for each in record.moves], [each.seat for each in record.moves])
-
-
 def _refusal(number: int, each: RecordedMove, error: IllegalMove) -> str:
     move = "&".join(str(part._replace(messages=())) for part in each.move.parts)
     return f"move {number + 1}, {move if len(move) <= 60 else move[:60] + '…'}'{error.name}': {error}"
@@ -91,7 +83,7 @@ def _walk(position: Position, line: Sequence[RecordedMove], before: int, where: 
         for variation in each.variations:
             _walk(position, variation, number, "in a variation, ", found)
         try:
-            after = position._replay(each.move, each.seat)
+            after = position.replay(each.move, each.seat)
         except IllegalMove as error:
             if where:
                 found.setdefault(where + _refusal(number, each, error))
@@ -124,17 +116,7 @@ def _possible_results(record: Record, position: Position) -> list[Outcome]:
         return []
     if outcome := position.outcome:
         return [scoring.played_out(game, outcome, record.komi, None)]
-    if isinstance(position, KropkiPosition) and claimed:
-        return _early_counts(position, claimed)
-    return []
-
-
-def _early_counts(position: KropkiPosition, claimed: Outcome) -> list[Outcome]:
-    counts = [position._count()] if claimed.margin is not None else []
-    if position.game.rules.can_stop and (counts or claimed.reason == "stopped"):
-        # Some sites leave the stop itself out of the record.
-        counts += filter(None, [position.play(STOP).outcome])
-    return counts
+    return position.early_results(claimed) if claimed else []
 
 
 def _forfeits(record: Record, position: Position, reason: str) -> list[Outcome]:

@@ -11,16 +11,21 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
 
 from plyhall._records.model import RecordError
-from plyhall._records.wthor import MAX_NAMES_FILE, Beside
 
 MAX_FILE = 4 * 2**30
 """The most bytes that one file may hold, once unpacked."""
 MAX_PACKING = 3
 """How many times over a file may be packed."""
+
+MAX_COMPANION = 2_000_000
+
+Beside = Callable[[str], bytes | None]
+"""Gives the file of this name that lies beside the one being read, or else any with its extension."""
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _ZIP_DAMAGE = (*DAMAGE, NotImplementedError, RuntimeError, ValueError)  # unknown methods, passwords, bad names
@@ -36,7 +41,7 @@ class Budget:
 
 
 def too_large(limit: int) -> RecordError:
-    return RecordError(f"a file can hold at most {limit:,} bytes, once unpacked")
+    return RecordError("a file can hold at most {limit:,} bytes, once unpacked", limit=limit)
 
 
 class _Metered(io.RawIOBase):
@@ -57,7 +62,7 @@ class _Metered(io.RawIOBase):
                 buffer[filled : filled + len(data)] = data
                 filled += len(data)
         except DAMAGE as error:
-            self.error = RecordError(f"the file is damaged or cut short: {error}")
+            self.error = RecordError("the file is damaged or cut short: {error}", error=error)
         self._budget.left[self._depth] -= filled
         if self._budget.left[self._depth] < 0:
             raise too_large(self._budget.limit)
@@ -74,16 +79,17 @@ def is_hidden(name: str) -> bool:
     return any(part[0] == "." or part == "__MACOSX" for part in PurePosixPath(name).parts if part != "..")
 
 
-def names_file(names: list[str], extension: str) -> str | None:
-    """Of the files with this extension, WTHOR's own if it is there."""
-    fitting = sorted(name for name in names if name.lower().endswith(extension) and not is_hidden(name))
-    return max(fitting, key=lambda name: PurePosixPath(name).stem.lower() == "wthor", default=None)
+def likest(names: list[str], wanted: str) -> str | None:
+    """Of the files with the extension of the one wanted, that one if it is there. Letter case does not count."""
+    stem, dot, extension = wanted.lower().partition(".")
+    fitting = sorted(name for name in names if name.lower().endswith(dot + extension) and not is_hidden(name))
+    return max(fitting, key=lambda name: PurePosixPath(name).name.lower().partition(".")[0] == stem, default=None)
 
 
 def members(stream: IO[bytes], beside: Beside, budget: Budget, name: str = "", depth: int = 0) -> Iterator[Member]:
     """The plain files in a stream. Each must be read before the next is asked for."""
     if depth > MAX_PACKING:
-        yield Member(name, RecordError(f"a file can be packed at most {MAX_PACKING} times over"), beside)
+        yield Member(name, RecordError("a file can be packed at most {limit} times over", limit=MAX_PACKING), beside)
         return
     metered = _Metered(stream, budget, depth)
     reader: io.BufferedReader = io.BufferedReader(metered, 1 << 16)
@@ -114,19 +120,19 @@ def _zipped(stream: IO[bytes], beside: Beside, budget: Budget, outer: str, depth
         try:
             archive = resources.enter_context(zipfile.ZipFile(stream))
         except _ZIP_DAMAGE as error:
-            yield Member(outer, RecordError(f"the zip archive is damaged or cut short: {error}"), beside)
+            yield Member(outer, RecordError("the zip archive is damaged or cut short: {error}", error=error), beside)
             return
         items = [item for item in archive.infolist() if item.filename and not item.is_dir()]
         if sum(item.file_size for item in items) > budget.limit:
             raise too_large(budget.limit)
-        lists = {extension: names_file(archive.namelist(), extension) for extension in (".jou", ".trn")}
+        find = cache(partial(likest, archive.namelist()))
 
-        def inside_or_beside(extension: str) -> bytes | None:
+        def inside_or_beside(wanted: str) -> bytes | None:
             try:
-                with archive.open(lists[extension] or "") as file:
-                    return file.read(MAX_NAMES_FILE)
+                with archive.open(find(wanted) or "") as file:
+                    return file.read(MAX_COMPANION)
             except (KeyError, *_ZIP_DAMAGE):
-                return beside(extension)
+                return beside(wanted)
 
         for item in items:
             if is_hidden(item.filename):
@@ -136,7 +142,7 @@ def _zipped(stream: IO[bytes], beside: Beside, budget: Budget, outer: str, depth
                 inner = archive.open(item)
             except _ZIP_DAMAGE as error:
                 cause = "it needs a password" if item.flag_bits & 1 else error
-                yield Member(name, RecordError(f"the file cannot be unpacked: {cause}"), beside)
+                yield Member(name, RecordError("the file cannot be unpacked: {cause}", cause=cause), beside)
                 continue
             with inner:
                 yield from members(inner, inside_or_beside, budget, name, depth + 1)
@@ -150,4 +156,4 @@ def _tarred(stream: IO[bytes], beside: Beside, budget: Budget, outer: str, depth
                 if item.isfile() and not is_hidden(item.name) and (inner := archive.extractfile(item)):
                     yield from members(inner, beside, budget, _inside(outer, item.name), depth + 1)
     except DAMAGE as error:
-        yield Member(outer, RecordError(f"the tar archive is damaged or cut short: {error}"), beside)
+        yield Member(outer, RecordError("the tar archive is damaged or cut short: {error}", error=error), beside)

@@ -8,18 +8,18 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from plyhall._games import Outcome
 from plyhall._numbers import plain
 from plyhall._records.checking import TOLERANCE
 from plyhall._records.dates import date_text
-from plyhall._records.model import Line, Record, RecordedMove, alternatives
+from plyhall._records.model import MoveLine, Record, RecordedMove, alternatives
+from plyhall._rules import Outcome
 
 NUMBERS = "Numbers"
 """The header field of a game whose file gives only its event's and players' numbers."""
 
 _YEAR = re.compile(r"(?:19|20)[0-9]{2}")
 _CODE_PAGES = ("utf-8", "cp1250", "cp1251", "cp1252", "latin-1", "gb18030", "cp932")
-_CUT_EVENT = 25  # WTHOR keeps no more
+_CUT_EVENT = 25  # some formats keep no more
 
 
 def _ply(each: RecordedMove) -> str:
@@ -54,7 +54,7 @@ class Facts(NamedTuple):
         first, game = boards[0], boards[0].game
         event, round, numbers = (first.info.get(key, "").strip("?- ") for key in ("Event", "Round", NUMBERS))
         return cls(
-            f"{game._rules} {game.definition}",
+            f"{game.rules_key} {game.definition}",
             [name.strip("? ") for name in (*first.players, *[""] * len(game.seats))[: len(game.seats)]],
             date_text(first, zone="").removesuffix(" 00:00:00").replace(".", "-").rstrip("-?"),
             event,
@@ -122,7 +122,7 @@ def _joined(one: str, other: str) -> str:
     return one if new in known else other if known in new else f"{one}\n{other}"
 
 
-def _merged_line(line: Sequence[RecordedMove], other: Sequence[RecordedMove]) -> Line:
+def _merged_line(line: Sequence[RecordedMove], other: Sequence[RecordedMove]) -> MoveLine:
     """`line` with the notes of one that begins alike. Where they part, the other becomes a variation."""
     merged = list(line)
     for at, new in enumerate(other):
@@ -152,7 +152,7 @@ def _merged_line(line: Sequence[RecordedMove], other: Sequence[RecordedMove]) ->
 
 def merged(known: Record, copy: Record) -> Record:
     """`known`, with all that only its copy has."""
-    if known.game._rules != copy.game._rules:
+    if known.game.rules_key != copy.game.rules_key:
         known = replace(known, start=copy.start, result=copy.result)
     names = [*copy.players, *[""] * len(known.players)]
     players = tuple(old if old.strip("? ") else new or old for old, new in zip(known.players, names, strict=False))

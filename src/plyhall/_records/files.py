@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from plyhall._errors import PlyhallError
-from plyhall._records.containers import Budget, is_hidden, members, names_file
-from plyhall._records.formats import NameList, NoGames, is_skipped, read_stream
-from plyhall._records.model import Hints, Record, RecordError
-from plyhall._records.wthor import MAX_NAMES_FILE
+from plyhall._records.containers import MAX_COMPANION, Budget, is_hidden, likest, members
+from plyhall._records.formats import is_skipped, read_stream
+from plyhall._records.model import Companion, Hints, NoGames, Record, RecordError
 
 STDIN = Path("-")
 
@@ -47,14 +46,14 @@ def size_of(file: Path) -> int:
         return 0
 
 
-def _beside(file: Path, extension: str) -> bytes | None:
-    """WTHOR's names lie beside its games, sometimes still packed as they were published."""
+def _beside(file: Path, wanted: str) -> bytes | None:
+    """It may still be packed, as it was published."""
     with suppress(OSError, RecordError):
         names = os.listdir(file.parent) if file != STDIN else []
         for packing in ("", ".gz", ".bz2", ".zip"):
-            if name := names_file(names, extension + packing):
+            if name := likest(names, wanted + packing):
                 with (file.parent / name).open("rb") as stream:
-                    for member in members(stream, lambda _: None, Budget(MAX_NAMES_FILE)):
+                    for member in members(stream, lambda _: None, Budget(MAX_COMPANION)):
                         return None if isinstance(member.stream, RecordError) else member.stream.read()
     return None
 
@@ -83,7 +82,7 @@ def read_paths(
                 previous, number = name, number + 1 if name == previous else 1
                 if on_progress:
                     on_progress(done + read)
-                if isinstance(record, NameList):
+                if isinstance(record, Companion):
                     found = found or file == path
                 elif (
                     isinstance(record, RecordError)
@@ -116,16 +115,18 @@ def refuse_to_replace(output: Path, inputs: Sequence[Path], force: bool) -> None
     for file in (file for path in inputs for file in files_in(path)):
         with suppress(OSError):
             if os.path.samestat(target, os.fstat(0) if file == STDIN else file.stat()):
-                raise PlyhallError(f"{output} is one of the inputs, and will not be replaced: choose another name")
+                raise PlyhallError(
+                    "{output} is one of the inputs, and will not be replaced: choose another name", output=output
+                )
     if target.st_size and not force:
-        raise PlyhallError(f"{output} exists already: choose another name, or replace it with --force")
+        raise PlyhallError("{output} exists already: choose another name, or replace it with --force", output=output)
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only if the block ends well."""
     if path.is_dir():
-        raise PlyhallError(f"cannot write {path}: it is a folder")
+        raise PlyhallError("cannot write {path}: it is a folder", path=path)
     if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
         with path.open("wb") as device:
             yield device
@@ -135,7 +136,7 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
     try:
         file = draft.open("xb")
     except OSError as error:
-        raise PlyhallError(f"cannot write {path}: {error.strerror}") from None
+        raise PlyhallError("cannot write {path}: {reason}", path=path, reason=error.strerror) from None
     try:
         with file:
             yield file

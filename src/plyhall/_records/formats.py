@@ -3,71 +3,87 @@
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
-from itertools import chain
+from functools import cache, partial
 from typing import IO, TypeVar
 from urllib.parse import unquote_to_bytes
 
 from plyhall._decoding import check_encoding
 from plyhall._errors import PlyhallError, quoted
-from plyhall._records import ggs_log, notation_file, othello_pgn, pointsxt, transcripts, wthor
-from plyhall._records.chess_pgn import is_chess_pgn, read_chess_pgn, write_chess_pgn
-from plyhall._records.containers import MAX_FILE, Budget, members, too_large
-from plyhall._records.ggf import is_ggf, read_ggf, write_ggf
-from plyhall._records.kropki_sgf import read_kropki, write_kropki
-from plyhall._records.model import Hints, Record, RecordError, are_one_match
-from plyhall._records.othello_sgf import read_othello, write_othello
+from plyhall._records import notation_file
+from plyhall._records.containers import MAX_FILE, Beside, Budget, members, too_large
+from plyhall._records.model import Hints, NoGames, Record, RecordError, are_one_match
+from plyhall._records.part import Claim, Formats, Games, formats_of
+from plyhall._records.pgn_grammar import GameStarts
 from plyhall._records.sgf import header_of
 from plyhall._records.sgf_grammar import ROOT, read_trees
 from plyhall._records.source import MAX_GAME, Source, too_long
+from plyhall._rules import Game, families
 
 _T = TypeVar("_T")
 
 
-def _write_sgf(record: Record) -> str:
-    return write_othello(record) if record.game.family == "othello" else write_kropki(record)
-
-
-def _write_pgn(record: Record) -> str:
-    family = record.game.family
-    if family not in ("chess", "othello"):
-        raise RecordError(f"PGN holds only Othello and chess, not {family}")
-    return write_chess_pgn(record).rstrip("\n") + "\n\n" if family == "chess" else othello_pgn.write_pgn(record)
-
-
-FORMATS: dict[str, Callable[[Sequence[Record]], str]] = {
-    "ggf": write_ggf,
-    "sgf": lambda records: "".join(map(_write_sgf, records)),
-    "pgn": lambda records: "".join(map(_write_pgn, records)),
-    "transcript": lambda records: "".join(map(transcripts.write_transcript, records)),
-    "notation": lambda records: "\n".join(map(notation_file.write_notation, records)),
-}
-"""By name; each writes the boards of one match."""
-
-WRITERS = {"ggf": FORMATS["ggf"], "sgf": FORMATS["sgf"], "pgn": FORMATS["pgn"], "txt": FORMATS["notation"]}
-"""The same by file extension."""
-
-_EXTENSIONS = re.compile(r"\.(ggf|sgfs?|sgftochki|pgn|wtb|obf|sav)(\.(gz|bz2|xz))?$", re.IGNORECASE)
+NOTATION = "notation"
 _URL_ENCODED = re.compile(rb"\s*(?:type=paste&sgf=|(?:sgf=)?(?=%28%3[Bb]))")
 _TREE_OR_TAG = re.compile(r'^[0-9 \t]*+(\(\s*+;)|^[ \t]*+\[[ \t]*+\w++[ \t]*+["“]', re.MULTILINE)
 
 
-class NoGames(RecordError):
-    """A file is in none of the formats, which is no fault in a folder or an archive."""
-
-
-class NameList(NoGames):
-    """WTHOR's names, which are read with the games that they lie beside."""
-
-
 _SURELY_NO_GAMES = re.compile(r"(^|[/\\])(readme|licen[cs]e|copying)[^/\\]*$|\.(md|png|jpe?g|gif|svg)$", re.IGNORECASE)
+
+
+@cache
+def _all_formats() -> list[Formats]:
+    return [family.part(Formats) for family in families()]
+
+
+def format_names() -> list[str]:
+    """Of all that can be written."""
+    return [*dict.fromkeys(name for each in _all_formats() for name in each.writers), NOTATION]
+
+
+def check_format(name: str) -> str:
+    if name.lower() not in format_names():
+        raise PlyhallError("unknown format {name}: use {choices}", name=quoted(name), choices=", ".join(format_names()))
+    return name.lower()
+
+
+def extension_of(format: str) -> str:
+    return "txt" if format == NOTATION else format
+
+
+def format_by_extension(extension: str) -> str | None:
+    return next((name for name in format_names() if extension_of(name) == extension.lower()), None)
+
+
+def standard_format(game: Game) -> str:
+    return next(iter(formats_of(game).writers), NOTATION)
+
+
+def write_boards(boards: Sequence[Record], format: str) -> str:
+    """The boards of one match, as text that can follow itself in a file. Raises RecordError."""
+    if format == NOTATION:
+        return "".join(notation_file.write_notation(board) + "\n" for board in boards)
+    if not (write := formats_of(boards[0].game).writers.get(format)):
+        holders = " and ".join(family.title for family in families() if format in family.part(Formats).writers)
+        raise RecordError(
+            "{format} holds only {holders}, not {family}",
+            format=format.upper(),
+            holders=holders,
+            family=boards[0].game.family,
+        )
+    return write(boards)
+
+
+@cache
+def _record_names() -> re.Pattern[str]:
+    extensions = ["sgfs", *format_names(), *(extension for each in _all_formats() for extension in each.extensions)]
+    return re.compile(rf"\.({'|'.join(extensions)})(\.(gz|bz2|xz))?$", re.IGNORECASE)
 
 
 def is_skipped(name: str, error: RecordError, only_if_sure: bool = False) -> bool:
     """Whether a file that was not asked for by name may be passed over."""
     if only_if_sure and not _SURELY_NO_GAMES.search(name):
         return False
-    return isinstance(error, NoGames) and not _EXTENSIONS.search(name)
+    return isinstance(error, NoGames) and not _record_names().search(name)
 
 
 def read_records(
@@ -84,7 +100,7 @@ def read_records(
 
 
 def read_stream(
-    stream: IO[bytes], beside: wthor.Beside, hints: Hints, limit: int = MAX_FILE, size: int = 0
+    stream: IO[bytes], beside: Beside, hints: Hints, limit: int = MAX_FILE, size: int = 0
 ) -> Iterator[tuple[str, Record | RecordError]]:
     """The same for a stream, with each game's file name inside the archive, if it is one."""
     if hints.encoding:
@@ -111,14 +127,11 @@ def read_stream(
         yield "", error
 
 
-def _read_plain(stream: io.BufferedReader, beside: wthor.Beside, hints: Hints) -> Iterator[Record | RecordError]:
+def _read_plain(stream: io.BufferedReader, beside: Beside, hints: Hints) -> Iterator[Record | RecordError]:
     head, encoding = stream.peek(512), hints.encoding
-    if wthor.is_name_list(head):
-        raise NameList("this is a list of WTHOR's names: its games are in the .wtb files")
-    if wthor.is_wthor(head):
-        return wthor.read_wthor(stream, beside, encoding)
-    if pointsxt.is_pointsxt(head):
-        return iter([pointsxt.read_pointsxt(stream, encoding)])
+    for formats in _all_formats():
+        if (games := formats.read_binary(head, stream, beside, encoding)) is not None:
+            return games
     if prefix := _URL_ENCODED.match(head):
         if len(data := stream.read(MAX_GAME + 1)) > MAX_GAME:
             raise too_long()
@@ -133,64 +146,66 @@ def _read_text(source: Source, rules: str | None) -> Iterator[Record | RecordErr
     first = _TREE_OR_TAG.search(text)
     if first and not first[1]:
         return _read_pgn(source)
-    if not first and notation_file.FIRST_LINE.search(text) and not _is_title_only(text):
-        return _read_notation(source)
-    if not first and ggs_log.SIGN.search(text):
-        return ggs_log.read_log(source)
-    if first or ROOT.search(text):
+    if first:
         return _read_trees(source, rules)
-    if "\0" in text[:100]:
+    if notation_file.is_notation(text):
+        return _read_notation(source)
+    claim, owner = _surest(lambda each: each.claims_text(text))
+    if claim < Claim.SURELY and ROOT.search(text):
+        return _read_trees(source, rules)
+    if claim < Claim.SURELY and "\0" in text[:100]:
         raise NoGames("this is no known binary format; if it is UTF-16 with no byte order mark, use --encoding")
-    if transcripts.has_transcripts(text):
-        return transcripts.read_transcripts(source)
-    if is_chess_pgn(text):
-        return _read_untagged_chess(source)
+    if claim:
+        return owner.read_text(source)
     if source.look_further():
         return _read_text(source, rules)
-    raise NoGames("there is no game here in GGF, SGF, PGN, WTHOR, OBF, a transcript or the notation")
+    known = [*map(str.upper, format_names()[:-1]), *(name for each in _all_formats() for name in each.names)]
+    raise NoGames("there is no game here in {choices} or the notation", choices=", ".join(known))
 
 
-def _is_title_only(text: str) -> bool:
-    """`Game: 3` may be a title above a transcript."""
-    return not re.search(r"(?im)^[ \t]*+(position|player):|[/#]", text) and bool(
-        re.search("(?i)([a-h][1-8] ?){4}", text)
-    )
+def _surest(claim_of: Callable[[Formats], Claim]) -> tuple[Claim, Formats]:
+    best = Claim.NO, Formats()
+    for formats in _all_formats():
+        if best[0] < Claim.SURELY and (claim := claim_of(formats)) > best[0]:
+            best = claim, formats
+    return best
 
 
-def _read_trees(source: Source, rules: str | None) -> Iterator[Record | RecordError]:
+def _read_trees(source: Source, rules: str | None) -> Games:
     for piece in source.pieces(ROOT):
         if "(" in piece:
             declared = None if piece.isascii() else re.search(r"(?<![A-Za-z])(?i:CA)\s*\[([^\]\\]{1,40})\]", piece)
-            yield from source.read(
-                piece,
-                read_ggf if is_ggf(piece) else partial(_read_sgf, rules=rules),
-                declared[1].strip() if declared else "",
-            )
+            owner = next((each for each in _all_formats() if each.claims_tree(piece)), None)
+            reader = owner.read_tree if owner else partial(_read_sgf, rules=rules)
+            yield from source.read(piece, reader, declared[1].strip() if declared else "")
 
 
-def _read_sgf(text: str, rules: str | None) -> Iterator[Record | RecordError]:
+def _read_sgf(text: str, rules: str | None) -> Games:
     for tree in read_trees(text):
         try:
             if isinstance(tree, RecordError):
                 raise tree
-            number = header_of(tree).get("GM", "40")
-            if number not in ("2", "40"):
-                raise RecordError(f"the game is GM[{quoted(number)[1:-1]}]: Kropki is GM[40], and Othello GM[2]")
-            yield read_othello(tree, rules) if number == "2" else read_kropki(tree, rules)
+            yield _sgf_owner(header_of(tree).get("GM", "")).read_sgf(tree, rules)
         except PlyhallError as error:
-            yield RecordError(str(error))
+            yield RecordError.of(error)
 
 
-def _read_pgn(source: Source) -> Iterator[Record | RecordError]:
-    for line, text in source.games(othello_pgn.GameStarts()):
-        reader = (
-            read_chess_pgn if not othello_pgn.is_surely_othello(text) and is_chess_pgn(text) else othello_pgn.read_pgn
-        )
-        yield from _located(line, source.read(text, reader))
+def _sgf_owner(number: str) -> Formats:
+    if owner := next((each for each in _all_formats() if number in each.sgf_numbers), None):
+        return owner
+    known = [f"{each.title} is GM[{n}]" for each in families() for n in each.part(Formats).sgf_numbers if n]
+    raise RecordError("the game is GM[{number}]: {known}", number=quoted(number)[1:-1], known=", and ".join(known))
 
 
-def _read_untagged_chess(source: Source) -> Iterator[Record | RecordError]:
-    return chain.from_iterable(source.read(text, read_chess_pgn) for text in source.pieces(re.compile("(?!)")))
+def _read_pgn(source: Source) -> Games:
+    def read(text: str) -> Games:
+        claim, owner = _surest(lambda each: each.claims_pgn(text))
+        if not claim:
+            raise RecordError("this PGN is of no game that is installed")
+        return owner.read_pgn(text)
+
+    for line, text in source.games(GameStarts()):
+        yield from _located(line, source.read(text, read))
 
 
 def _read_notation(source: Source) -> Iterator[Record | RecordError]:
@@ -200,7 +215,11 @@ def _read_notation(source: Source) -> Iterator[Record | RecordError]:
 
 def _located(line: int, records: Iterable[Record | RecordError]) -> Iterator[Record | RecordError]:
     for record in records:
-        yield RecordError(f"in the game at line {line}: {record}") if isinstance(record, RecordError) else record
+        yield (
+            RecordError("in the game at line {line}: {record}", line=line, record=record)
+            if isinstance(record, RecordError)
+            else record
+        )
 
 
 def in_matches(items: Iterable[_T], record_of: Callable[[_T], object]) -> Iterator[list[_T]]:

@@ -9,9 +9,9 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from plyhall._errors import PlyhallError
-from plyhall._games import Game, Outcome, Position
 from plyhall._notation import Move
 from plyhall._referee import Clock, Match
+from plyhall._rules import Game, Outcome, Position
 
 MAX_DEPTH = 100
 """How deep variations may lie inside one another."""
@@ -22,6 +22,20 @@ _MAX_NOTES = 50
 class RecordError(PlyhallError):
     """A record cannot be read, or cannot be written in the format asked for."""
 
+    code = "bad-record"
+
+    @classmethod
+    def of(cls, error: PlyhallError) -> RecordError:
+        return cls(error.template, **error.values)
+
+
+class NoGames(RecordError):
+    """A file is in none of the formats, which is no fault in a folder or an archive."""
+
+
+class Companion(NoGames):
+    """A file that is read along with the games that it lies beside."""
+
 
 class PastLimit(RecordError):
     """Nesting or branching beyond the stated limits."""
@@ -29,7 +43,7 @@ class PastLimit(RecordError):
 
 def check_depth(depth: int) -> None:
     if depth > MAX_DEPTH:
-        raise PastLimit(f"variations can lie at most {MAX_DEPTH} deep inside one another")
+        raise PastLimit("variations can lie at most {limit} deep inside one another", limit=MAX_DEPTH)
 
 
 class Hints(NamedTuple):
@@ -44,11 +58,11 @@ class RecordedMove(NamedTuple):
     move: Move
     spent: int | None = None  # milliseconds
     comment: str = ""  # on the position after the move
-    variations: tuple[Line, ...] = ()  # each is played instead of this move, and is not empty
+    variations: tuple[MoveLine, ...] = ()  # each is played instead of this move, and is not empty
     properties: tuple[tuple[str, str], ...] = ()  # SGF's that have no field here, such as labels and time left
 
 
-Line = tuple[RecordedMove, ...]
+MoveLine = tuple[RecordedMove, ...]
 
 
 @dataclass
@@ -67,7 +81,7 @@ class Record:
     info: dict[str, str] = field(default_factory=dict)
     """The rest of the header, under PGN's names: Event, Site, Round, Annotator… Date is here if it is no whole day."""
     comment: str = ""  # on the start, or the game as a whole
-    solutions: tuple[tuple[Move, int], ...] = ()  # OBF's exact margins for the side to move, best first
+    solutions: tuple[tuple[Move, int], ...] = ()  # exact margins for the side to move, best first
     studies: tuple[Record, ...] = ()  # branches of an SGF tree that set up another start
     departures: list[str] = field(default_factory=list, compare=False)
     """Where the file leaves its format's standard, in ways that do not put the game in doubt."""
@@ -101,7 +115,7 @@ class Record:
         position = self.start
         yield position
         for each in self.moves:
-            position = position._replay(each.move, each.seat)
+            position = position.replay(each.move, each.seat)
             yield position
 
 
@@ -113,7 +127,7 @@ def all_moves(line: Sequence[RecordedMove]) -> Iterator[RecordedMove]:
             yield from all_moves(variation)
 
 
-def alternatives(each: RecordedMove) -> Iterator[Line]:
+def alternatives(each: RecordedMove) -> Iterator[MoveLine]:
     """The variations at a move, with those at their own first moves brought up beside them."""
     for variation in each.variations:
         yield (variation[0]._replace(variations=()), *variation[1:])

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from plyhall._errors import quoted
-from plyhall._games import Game, Outcome, Position, definition_from_word, definition_to_word, parse_game
 from plyhall._notation import Move, NotationError, Part, Round, parse_move, parse_rounds
 from plyhall._numbers import parse_number, plain
 from plyhall._records.dates import date_text, set_date
-from plyhall._records.model import MAX_STUDIES, Line, Record, RecordedMove, RecordError, check_depth
+from plyhall._records.model import MAX_STUDIES, MoveLine, Record, RecordedMove, RecordError, check_depth
 from plyhall._referee import parse_clock
+from plyhall._rules import Game, Outcome, Position, definition_from_word, definition_to_word, parse_game
 
-FIRST_LINE = re.compile(r"^[ \t]*+game:[ \t]*+[\w.-]*[:0-9a-z]\S*[ \t]*$", re.IGNORECASE | re.MULTILINE)
+_FIRST_LINE = re.compile(r"^[ \t]*+game:[ \t]*+[\w.-]*[:0-9a-z]\S*[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _FIELD = re.compile(r"\s*+([A-Za-z_]{2,}|Info-\S+?):(?:\s++(.*)|)")
 _KEYS = {"game", "definition", "player", "rating", "date", "clock", "position", "komi", "bid", "result", "times"}
 _KEYS |= {"comment", "solution", "variation", "study"}
@@ -37,9 +37,13 @@ def _seconds(spent: int | None) -> str:
     return "-" if spent is None else plain(Decimal(spent) / 1000)
 
 
-def _extra_turns(game: Game) -> bool:
-    """Whether a turn can hold several moves, as under Kropki's AddTurn."""
-    return "AddTurn=1" in game.name
+def is_notation(head: str) -> bool:
+    """`Game: 3` may also be a title, above moves that stand side by side with no sign between them."""
+    if not _FIRST_LINE.search(head):
+        return False
+    return bool(
+        re.search(r"(?im)^[ \t]*+(position|player):|[/#]", head) or not re.search("(?i)([a-h][1-8] ?){4}", head)
+    )
 
 
 def write_notation(record: Record) -> str:
@@ -94,7 +98,7 @@ def _acts_first(move: Move) -> bool:
 
 
 def _write_rounds(game: Game, seat: int, line: Sequence[RecordedMove]) -> list[str]:
-    seats, extra_turns = len(game.seats), _extra_turns(game)
+    seats, extra_turns = len(game.seats), game.joins_extra_moves
     turns: list[str] = []
     previous: RecordedMove | None = None
     for each in line:
@@ -169,7 +173,9 @@ def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
         parent, at = (int(found[1]), int(found[2]) - 1) if found else (len(lines), 0)
         if parent >= len(lines) or not 0 <= at < len(lines[parent]) or not moves.text.strip():
             raise RecordError(
-                f"expected Variation: {len(lines)} from LINE at MOVE and its moves, not {quoted(heading)}"
+                "expected Variation: {count} from LINE at MOVE and its moves, not {heading}",
+                count=len(lines),
+                heading=quoted(heading),
             )
         check_depth(depths[parent] + 1)
         places.setdefault((parent, at), []).append(len(lines))
@@ -177,7 +183,7 @@ def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
         lines.append(_read_rounds(game, lines[parent][at].seat, moves, record))
     # A variation comes after its parent, so working backwards finds each one complete.
     for (parent, at), numbers in sorted(places.items(), reverse=True):
-        variations: tuple[Line, ...] = tuple(tuple(lines[number]) for number in numbers)
+        variations: tuple[MoveLine, ...] = tuple(tuple(lines[number]) for number in numbers)
         lines[parent][at] = lines[parent][at]._replace(variations=variations)
     yield record
 
@@ -188,7 +194,7 @@ def _spent(text: str) -> int | None:
 
 def _seat(game: Game, text: str) -> int:
     if text not in map(str, range(1, len(game.seats) + 1)):
-        raise RecordError(f"a seat is a number from 1 to {len(game.seats)}, not {quoted(text)}")
+        raise RecordError("a seat is a number from 1 to {count}, not {text}", count=len(game.seats), text=quoted(text))
     return int(text) - 1
 
 
@@ -206,7 +212,7 @@ def _read_header(fields: list[tuple[str, str]]) -> Record:
     def each(wanted: str) -> list[str]:
         values = [value for key, value in fields if key == wanted]
         if len(values) > seats and wanted != "solution":
-            raise RecordError(f"there are more {wanted.title()} lines than the game has seats")
+            raise RecordError("there are more {wanted} lines than the game has seats", wanted=wanted.title())
         return values
 
     def by_seat(key: str) -> tuple[str, ...]:
@@ -232,7 +238,7 @@ def _read_header(fields: list[tuple[str, str]]) -> Record:
 def _read_result(game: Game, text: str) -> Outcome:
     fields = dict(word.partition("=")[::2] for word in text.lower().split())
     if not fields or fields.keys() - {"winner", "margin", "reason"}:
-        raise RecordError(f"a result is such as winner=1 margin=16 reason=played, not {quoted(text)}")
+        raise RecordError("a result is such as winner=1 margin=16 reason=played, not {text}", text=quoted(text))
     winner = _seat(game, fields["winner"]) if "winner" in fields else None
     margin = parse_number(fields["margin"], "the margin") if "margin" in fields else None
     if margin and winner is None and len(game.seats) == 2:
@@ -246,12 +252,12 @@ def _rounds(written: _Moves) -> Iterator[tuple[int, Round]]:
         try:
             yield from ((number, each) for each in parse_rounds(line))
         except NotationError as error:
-            raise NotationError(number, *error.args[1:]) from None
+            raise error.on_line(number) from None
 
 
 def _read_rounds(game: Game, seat: int, written: _Moves, record: Record) -> list[RecordedMove]:
     moves: list[RecordedMove] = []
-    rounds, extra_turns, seats = list(_rounds(written)), _extra_turns(game), len(game.seats)
+    rounds, extra_turns, seats = list(_rounds(written)), game.joins_extra_moves, len(game.seats)
     # Without rules, nothing else would show that a move has gone to the wrong player.
     lines_are_rounds = not game.has_rules and any(len(each.turns) > 1 for _, each in rounds)
     made, refused = 0, list[str]()
@@ -268,7 +274,11 @@ def _read_rounds(game: Game, seat: int, written: _Moves, record: Record) -> list
                 seat = read.seat
             seat, made = (seat + 1) % seats, made + 1
         if seat and made % seats and place < len(rounds) and not refused and (each.ended or lines_are_rounds):
-            raise RecordError(f"line {number}: a round ends before {game.seats[seat]} has moved: write () for a pass")
+            raise RecordError(
+                "line {number}: a round ends before {seat} has moved: write () for a pass",
+                number=number,
+                seat=game.seats[seat],
+            )
     if refused:
         record.comment = "\n".join([record.comment, *refused]).strip()
     return moves

@@ -8,12 +8,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from plyhall._errors import PlyhallError, quoted
-from plyhall._games import Outcome, Position
 from plyhall._numbers import parse_number
 from plyhall._records.dates import set_date
 from plyhall._records.model import (
     MAX_STUDIES,
-    Line,
+    MoveLine,
     PastLimit,
     Record,
     RecordedMove,
@@ -22,8 +21,9 @@ from plyhall._records.model import (
 )
 from plyhall._records.sgf_grammar import Node, Tree
 from plyhall._referee import ClockError, parse_clock
+from plyhall._rules import Outcome, Position
 
-SEATS = {"B": 0, "W": 1, "R": 1}  # the earliest Kropki files call White red
+SEATS = {"B": 0, "W": 1, "R": 1}  # some early files call White red
 SETUP = ("AB", "AW", "AE", "PL")
 INFO = {
     "EV": "Event",
@@ -122,7 +122,7 @@ def _comment(notes: Node) -> str:
     return "\n".join(value.strip() for name, value in notes if name == "C").strip()
 
 
-def _noted(each: RecordedMove, notes: Node, variations: Sequence[Line] = ()) -> RecordedMove:
+def _noted(each: RecordedMove, notes: Node, variations: Sequence[MoveLine] = ()) -> RecordedMove:
     if len(notes) == 1 and notes[0][0] != "C":  # most often the time left
         return RecordedMove(each.seat, each.move, None, "", tuple(variations), (notes[0],))
     properties = tuple(sorted((pair for pair in notes if pair[0] != "C"), key=lambda pair: pair[0]))
@@ -142,14 +142,14 @@ class _Reader:
         record = Record(self._dialect.start([pair for pair in setup if pair[0] != "PL"], to_move), players=("", ""))
         record.moves, notes, early = self._line(tree, record, depth, sets_up=True)
         studies: list[Record] = []
-        variations: list[Line] = []
+        variations: list[MoveLine] = []
         for shared, branch in early:
             if shared == len(own) and record.moves and not _opening(branch)[0]:
                 variations += self._variation(branch, notes, record, depth)
                 continue
             self._studies += 1
             if self._studies > MAX_STUDIES:
-                raise PastLimit(f"a game can have at most {MAX_STUDIES} branches that set up a position")
+                raise PastLimit("a game can have at most {limit} branches that set up a position", limit=MAX_STUDIES)
             study = self.record(branch, inherited + own[:shared], depth + 1)
             studies += (study, *study.studies)
             study.studies = ()
@@ -171,7 +171,7 @@ class _Reader:
         check_depth(depth)
         moves: list[RecordedMove] = []
         notes: defaultdict[int, Node] = defaultdict(list)  # by the number of moves before them
-        forks: defaultdict[int, list[Line]] = defaultdict(list)
+        forks: defaultdict[int, list[MoveLine]] = defaultdict(list)
         early: list[tuple[int, Tree]] = []
         plain_move, shared = self._dialect.plain_moves.get, 0
         while True:
@@ -193,7 +193,7 @@ class _Reader:
                         if name == "PL":
                             continue
                         if name == "AE" or not self._dialect.places_later:
-                            raise RecordError(f"{name} changes the position after play has begun")
+                            raise RecordError("{name} changes the position after play has begun", name=name)
                         record.depart("dots set up after the first move are read as moves")
                         seat = SEATS[name[1]]
                     if move := plain_move(pair) or self._dialect.move(seat, pair[1], record):
@@ -221,7 +221,7 @@ class _Reader:
             moves[at] = _noted(moves[at], notes.get(at + 1, []), forks.get(at, ()))
         return _Stretch(moves, notes[0], early)
 
-    def _variation(self, branch: Tree, notes_at_fork: Node, record: Record, depth: int) -> list[Line]:
+    def _variation(self, branch: Tree, notes_at_fork: Node, record: Record, depth: int) -> list[MoveLine]:
         """A branch with no move is only a note on the position at the fork."""
         try:
             line, notes, _ = self._line(branch, record, depth + 1)
@@ -267,7 +267,7 @@ def _read_result(text: str, extra: str, record: Record) -> Outcome | None:
         else:
             result = Outcome(winner, None, REASONS.get(found[4], "played"))
     else:
-        raise RecordError(f"the result {quoted(text)} is not one such as B+11, W+R or 0")
+        raise RecordError("the result {text} is not one such as B+11, W+R or 0", text=quoted(text))
     if margin:
         result = result._replace(margin=parse_number(margin, "RX's margin"))
     return result._replace(reason=reason) if re.fullmatch("[a-z-]+", reason) else result

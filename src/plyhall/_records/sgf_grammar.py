@@ -64,7 +64,7 @@ def read_trees(text: str) -> Iterator[Tree | RecordError]:
             if word:
                 name = word if word.isupper() else _short_name(word)
             if node is None or not name:
-                yield RecordError(f"the value {quoted(value)} belongs to no property of a node")
+                yield RecordError("the value {value} belongs to no property of a node", value=quoted(value))
                 return
             node.append((name, _ESCAPE.sub(r"\1", value) if "\\" in value else value))
         elif sign == "(":
@@ -77,7 +77,7 @@ def read_trees(text: str) -> Iterator[Tree | RecordError]:
                 done, opened = tree, False
         elif sign != ";":
             after = f" after {node[-1][0]}[{quoted(node[-1][1], 20)[1:-1]}]" if node else ""
-            yield RecordError(f"expected a property, ; or ){after} but found {quoted(sign, 30)}")
+            yield RecordError("expected a property, ; or ){after} but found {sign}", after=after, sign=quoted(sign, 30))
             return
     if path:
         yield RecordError("the game is cut short: its closing ) is missing")

@@ -5,13 +5,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from plyhall._games import Outcome
 from plyhall._notation import Move
 from plyhall._numbers import plain
 from plyhall._records.dates import date_text
 from plyhall._records.model import Record, RecordedMove, alternatives
 from plyhall._records.sgf import INFO, REASONS, SEATS, SETUP, TAKEN
 from plyhall._records.sgf_grammar import Node, write_node
+from plyhall._rules import Outcome
 
 
 def _write_result(result: Outcome | None) -> Iterator[tuple[str, str]]:

@@ -23,7 +23,7 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
 def too_long() -> RecordError:
-    return RecordError(f"a game, or the text between two, can have at most {MAX_GAME:,} characters")
+    return RecordError("a game, or the text between two, can have at most {limit:,} characters", limit=MAX_GAME)
 
 
 class Source:
@@ -40,7 +40,7 @@ class Source:
             # Files that were joined end to end keep their byte order marks, and DOS's their end marks.
             return self._text.read(size).replace("\ufeff", " ").replace("\x1a", " ")
         except UnicodeError:
-            raise RecordError(f"the file is not text in {self._encoding}") from None
+            raise RecordError("the file is not text in {encoding}", encoding=self._encoding) from None
 
     def look_further(self) -> bool:
         """Make `head` longer, within reason. False if it stays as it is."""
@@ -99,12 +99,14 @@ class Source:
         try:
             yield from reader(text if text.isascii() else self._decoded(text, declared))
         except PlyhallError as error:
-            yield RecordError(str(error))
+            yield RecordError.of(error)
 
     def _decoded(self, text: str, declared: str) -> str:
         is_sound = not _UNDECODED.search(text)
         if self._encoding and not is_sound:
-            raise RecordError(f"the game is not text in {self._encoding.removesuffix('-sig')}")
+            raise RecordError(
+                "the game is not text in {removesuffix}", removesuffix=self._encoding.removesuffix("-sig")
+            )
         if self._encoding or (is_sound and not declared):
             return text
         data = text.encode("utf-8", "surrogateescape")
@@ -118,5 +120,6 @@ class Source:
             if decoded and "(" in decoded and (decoded == text or not is_sound):
                 return decoded
         raise RecordError(
-            f"CA declares {quoted(declared)}, which the text is not in: name its encoding with --encoding"
+            "CA declares {declared}, which the text is not in: name its encoding with --encoding",
+            declared=quoted(declared),
         )

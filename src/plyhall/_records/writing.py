@@ -1,16 +1,16 @@
 """Writes records, and finds what the format lost by reading them back."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
-from plyhall._errors import PlyhallError, quoted
+from plyhall._errors import PlyhallError
 from plyhall._notation import Move
 from plyhall._records.checking import TOLERANCE, check_record
 from plyhall._records.dates import date_text
-from plyhall._records.formats import FORMATS, read_records
+from plyhall._records.formats import check_format, read_records, write_boards
 from plyhall._records.model import Record, RecordedMove, RecordError, all_moves
+from plyhall._records.part import formats_of
 
 _WITH_VARIATIONS = ("sgf", "pgn", "notation")
 
@@ -23,39 +23,28 @@ class Written(NamedTuple):
 def write_match(boards: Sequence[Record], format: str) -> Written:
     """Raises RecordError where the rules, the moves or the result would not survive."""
     if omission := next((board._omission for board in boards if board._omission), None):
-        raise RecordError(f"it cannot be read whole: {omission}")
-    if format not in FORMATS:
-        raise PlyhallError(f"unknown format {quoted(format)}: use {', '.join(FORMATS)}")
-    if format == "ggf":
-        boards = [_with_margin(board) for board in boards]
+        raise RecordError("it cannot be read whole: {omission}", omission=omission)
+    format = check_format(format)
     try:
-        texts = [FORMATS[format]([board]) for board in boards]
+        texts = [write_boards([board], format) for board in boards]
     except PlyhallError as error:
-        raise RecordError(str(error)) from None
+        raise RecordError.of(error) from None
     lost: dict[str, None] = {}
     for board, text in zip(boards, texts, strict=True):
         copy = next(read_records(text.encode(errors="replace"), encoding="utf-8"))
         if isinstance(copy, RecordError):
-            raise RecordError(f"{format} cannot hold this game: {copy}")
+            raise RecordError("{format} cannot hold this game: {copy}", format=format, copy=copy)
         if not _same_play(board, copy):
-            raise RecordError(f"{format} cannot hold this game's moves as they stand")
-        if board.game._rules != copy.game._rules or abs(Decimal(board.komi or 0) - (copy.komi or 0)) > TOLERANCE:
-            raise RecordError(f"{format} cannot hold this game's rules")
+            raise RecordError("{format} cannot hold this game's moves as they stand", format=format)
+        if board.game.rules_key != copy.game.rules_key or abs(Decimal(board.komi or 0) - (copy.komi or 0)) > TOLERANCE:
+            raise RecordError("{format} cannot hold this game's rules", format=format)
         if not _same_result(board, copy):
-            raise RecordError(f"{format} cannot hold this game's result")
+            raise RecordError("{format} cannot hold this game's result", format=format)
         losses = dict.fromkeys(_losses(board, copy))
         if "the variations" in losses and format in _WITH_VARIATIONS and _moves_aside(board) != _moves_aside(copy):
-            raise RecordError(f"{format} cannot hold this game's variations as they stand")
+            raise RecordError("{format} cannot hold this game's variations as they stand", format=format)
         lost |= losses
-    text = texts[0] if len(texts) == 1 else FORMATS[format](boards)
-    return Written(text + "\n" * (format == "notation"), list(lost))
-
-
-def _with_margin(record: Record) -> Record:
-    """GGF's result is a margin. Where a record names only the winner, the moves may give it."""
-    if record.result and record.result.margin is None and (verdict := check_record(record)).status == "ok":
-        return replace(record, result=verdict.computed or record.result)
-    return record
+    return Written(texts[0] if len(texts) == 1 else write_boards(boards, format), list(lost))
 
 
 def _steps(move: Move) -> object:
@@ -92,7 +81,7 @@ def _moves_aside(record: Record) -> int:
 
 
 def _drawn(record: Record) -> object:
-    return str(record.start) if record.game.family != "kropki" else record.start.diagram().pieces
+    return formats_of(record.game).set_up(record.start)
 
 
 def _words(text: str) -> list[str]:
@@ -116,7 +105,6 @@ _ASPECTS: dict[str, Callable[[Record], object]] = {
     "the players' names": lambda r: any(r.players) and list(map(_words, r.players)),
     "the ratings": lambda r: any(r.ratings) and list(map(_words, r.ratings)),
     "the date": lambda r: _words(date_text(r, zone="").removesuffix(" 00:00:00")),
-    "the result": lambda r: r.result,
     "the komi": lambda r: r.komi,
     "the bids": lambda r: [(bid.seat, _steps(bid.move), bid.move.number("Bid")) for bid in r.bids],
     "the clocks": lambda r: [clock.ggs() for clock in r.clocks],
@@ -140,9 +128,12 @@ def _losses(record: Record, copy: Record) -> Iterator[str]:
     for name, aspect in (_ASPECTS if same_moves else _ASPECTS | _ASPECTS_OF_MOVES).items():
         if (had := aspect(record)) and had != aspect(copy):
             yield name
+    # A format may add the margin that the moves give.
+    if record.result and not (copy.result and record.result in (copy.result, copy.result._replace(margin=None))):
+        yield "the result"
     if (not same_moves or record.comment != copy.comment) and _comments(record) != _comments(copy):
         yield "the comments"
-    # GGF counts hundredths of a second.
+    # Some formats count only hundredths of a second.
     if not same_moves and any(abs(had - kept) > 5 for had, kept in zip(_times(record), _times(copy), strict=False)):
         yield "the moves' times"
     for key, value in record.info.items():

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from plyhall._games import Outcome, Position
 from plyhall._notation import Move
 from plyhall._referee.clock import Clock
 from plyhall._referee.events import Event, Moved, Shown, Turn
 from plyhall._referee.timer import Timer
+from plyhall._rules import Outcome, Position
 
 
 class Ply(NamedTuple):

@@ -20,6 +20,8 @@ _GGS_FIELD = re.compile(rf"((?:[0-9]{{1,9}}:){{0,2}}{_FIGURE})?(?:,(n?)([0-9]{{0
 class ClockError(PlyhallError):
     """A clock setting is wrong."""
 
+    code = "bad-clock"
+
 
 @dataclass(frozen=True)
 class Clock:
@@ -111,9 +113,14 @@ def parse_clock(text: str) -> Clock:
         clock = _read_ggs(fields)
     elif found := re.fullmatch(rf"({_FIGURE})\+({_FIGURE})", text):
         main, increment = found.groups()
-        raise ClockError(f"the clock {text} is ambiguous: write {main}m+{increment}s or {main}s+{increment}s")
+        raise ClockError(
+            "the clock {text} is ambiguous: write {main}m+{increment}s or {main}s+{increment}s",
+            text=text,
+            main=main,
+            increment=increment,
+        )
     else:
-        raise ClockError(f"{quoted(text)} is not a clock such as 5m+3s, 10s/move, 3d/move or 15:00/0:02/2:00")
+        raise ClockError("{text} is not a clock such as 5m+3s, 10s/move, 3d/move or 15:00/0:02/2:00", text=quoted(text))
     if not clock.main and not (clock.overrun_is_free and clock.extension):
         raise ClockError("a clock needs some main time")
     return clock

@@ -8,8 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from plyhall._games import Outcome, Position
 from plyhall._notation import Move
+from plyhall._rules import Outcome, Position
 
 
 @dataclass(slots=True)

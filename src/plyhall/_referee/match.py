@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
-from plyhall._games import IllegalMove, Outcome, Position
 from plyhall._notation import PASS, Move, parse_move
 from plyhall._numbers import plain
 from plyhall._referee import events as ev
@@ -20,6 +19,7 @@ from plyhall._referee.events import Event
 from plyhall._referee.log import Entry, parse_entry
 from plyhall._referee.proposals import KINDS, Proposals, Refusal
 from plyhall._referee.setup import Setup
+from plyhall._rules import IllegalMove, Outcome, Position
 
 MAX_BID = 1000
 _PASS_FOR_ABSENT = PASS.with_messages("Out")
@@ -30,7 +30,7 @@ def bid_of(move: Move) -> Decimal:
     if bid is not None:
         bid = bid.quantize(Decimal("0.01"), ROUND_HALF_UP)
     if bid is None or abs(bid) >= MAX_BID:
-        raise IllegalMove("BidRequired", f"the first move needs a bid under {MAX_BID}, as in F5'Bid+4'")
+        raise IllegalMove("BidRequired", "the first move needs a bid under {limit}, as in F5'Bid+4'", limit=MAX_BID)
     return bid
 
 
@@ -141,7 +141,7 @@ class Match:
         if move.messages and move.parts and move.is_refused:
             raise IllegalMove("Move", "a move that is marked as illegal is not made")
         after = board.position.play(move)
-        move = board.position._canonical(move)
+        move = board.position.canonical(move)
         if self.bidding:
             bid_of(move)
             return self._enter(Entry("bid", 0, player, spent, str(move)), now)
@@ -181,11 +181,11 @@ class Match:
         self._check_playing(player)
         board = self.boards[0]
         if kind not in KINDS:
-            raise Refusal(f"a proposal is one of {', '.join(KINDS)}")
+            raise Refusal("a proposal is one of {choices}", choices=", ".join(KINDS))
         if self.bidding and kind != "abort":
-            raise Refusal(f"there is no {kind} before the bids are in")
+            raise Refusal("there is no {kind} before the bids are in", kind=kind)
         if self.game.synchro and kind not in ("draw", "abort"):
-            raise Refusal(f"there is no {kind} in synchro games")
+            raise Refusal("there is no {kind} in synchro games", kind=kind)
         if kind == "score":
             self._check_score(value)
         elif kind == "undo":
@@ -194,7 +194,7 @@ class Match:
             if value % 1 or not 1 <= value <= len(board.plies) - self.game.bidding or self.left:
                 raise Refusal("there is not that much to undo")
         elif kind == "count":
-            if not (counted := board.position._count()):
+            if not (counted := board.position.count()):
                 raise Refusal("this game cannot be counted before its end")
             value = counted.margin
         else:
@@ -217,7 +217,9 @@ class Match:
         if len(self.game.seats) > 2:
             raise Refusal("a score can be agreed only between two players")
         if value is None or abs(value) > limit or value != round(value, 2):
-            raise Refusal(f"a score is your own margin, from -{limit} to {limit}, with at most two decimals")
+            raise Refusal(
+                "a score is your own margin, from -{limit} to {limit}, with at most two decimals", limit=limit
+            )
 
     # Applying entries
 
@@ -248,7 +250,7 @@ class Match:
                 return self._end(dict.fromkeys(self.boards, scoring.drawn(self.game, entry.text)), now)
             case "abort":
                 return self._end(dict.fromkeys(self.boards, scoring.ABORTED), now)
-        raise Refusal(f"unknown entry in the log: {entry}")
+        raise Refusal("unknown entry in the log: {entry}", entry=entry)
 
     def _advance(self, board: Board, ply: Ply, after: Position) -> bool:
         """Put a move on the board and the clock. False if it came too late, though it still stands."""
@@ -337,7 +339,7 @@ class Match:
         return [player for player in self.boards[0].seating if player not in self.left]
 
     def _cannot_win_on_time(self, position: Position, seat: int) -> bool:
-        return not (position._can_win(seat) or self.setup.flag_always_loses)
+        return not (position.can_win(seat) or self.setup.flag_always_loses)
 
     def _loss(self, board: Board, player: int, reason: str, position: Position) -> Outcome:
         (winner,) = (board.seating.index(each) for each in self._playing() if each != player)

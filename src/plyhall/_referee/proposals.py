@@ -10,6 +10,8 @@ KINDS = ("draw", "score", "count", "undo", "abort")
 class Refusal(PlyhallError):
     """A command, other than a move, that cannot be carried out as the match stands."""
 
+    code = "not-now"
+
 
 class Proposals:
     """Each player's standing proposal. A move or a rejection clears them all."""

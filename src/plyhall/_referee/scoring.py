@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from plyhall._games import Game, Outcome
 from plyhall._referee.board import Board
 from plyhall._referee.events import Result
+from plyhall._rules import Game, Outcome
 
 ABORTED = Outcome(None, None, "aborted")
 
@@ -15,7 +15,7 @@ def played_out(game: Game, outcome: Outcome, komi: Decimal | None, overran_seat:
         outcome = Outcome.by_margin(outcome.margin - komi, outcome.reason)
     if overran_seat is None:
         return outcome
-    return game._after_overtime(outcome, overran_seat, komi or Decimal(0))
+    return game.after_overtime(outcome, overran_seat, komi or Decimal(0))
 
 
 def drawn(game: Game, reason: str) -> Outcome:

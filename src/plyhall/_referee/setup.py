@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import Any
 
-from plyhall._games import Game, GameError, Position, parse_game
 from plyhall._referee.clock import Clock, parse_clock
+from plyhall._rules import Game, GameError, Position, parse_game
 
 
 def check_start(position: Position) -> Position:
@@ -30,7 +30,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         # Only the start's text is stored, so nothing else about it may bear on a ruling.
-        object.__setattr__(self, "start", self.start._as_start())
+        object.__setattr__(self, "start", self.start.as_start())
 
     @property
     def game(self) -> Game:

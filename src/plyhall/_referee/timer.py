@@ -51,11 +51,6 @@ class Timer:
         can_extend = not self.extended and (not clock.main_moves or clock.overrun_is_free)
         return self.left + clock.extension if can_extend else self.left
 
-    @property
-    def deadline(self) -> int | None:
-        """The first moment at which the flag has fallen."""
-        return None if self._since is None else self._since + self.allowance - self._banked + 1
-
     def reading(self, now: int) -> int:
         """What the clock shows: the main time, and once that is gone the extension."""
         spent = self._banked if self._since is None else self.spent(now)

@@ -23,10 +23,12 @@ class Sprt:
 
     def __post_init__(self) -> None:
         if self.model not in _LIMITS:
-            raise PlyhallError(f"the SPRT's model is normalized or logistic, not {quoted(self.model)}")
+            raise PlyhallError("the SPRT's model is normalized or logistic, not {model}", model=quoted(self.model))
         limit = _LIMITS[self.model]
         if not -limit <= self.elo0 < self.elo1 <= limit:
-            raise PlyhallError(f"the SPRT needs -{limit} <= ELO0 < ELO1 <= {limit} in {self.model} Elo")
+            raise PlyhallError(
+                "the SPRT needs -{limit} <= ELO0 < ELO1 <= {limit} in {model} Elo", limit=limit, model=self.model
+            )
         if not (1e-9 <= self.alpha < 0.5 and 1e-9 <= self.beta < 0.5):
             raise PlyhallError("the SPRT's alpha and beta must lie between 0 and 0.5")
 

@@ -28,14 +28,14 @@ class Door(StrEnum):
     guests = "guests"
 
 
-class _Office:
+class _Store:
     """The store, which may be named before the command or after it."""
 
     def __init__(self, context: typer.Context, data: Path | None, db: str | None) -> None:
         self._data, self._db = data or context.obj[0], db or context.obj[1]
 
     def ask(self, action: str, arguments: Sequence[Any] = ()) -> list[str]:
-        from plyhall._hall.office import request
+        from plyhall._hall.admin_requests import request
 
         return request(self._data, self._db, action, arguments)
 
@@ -49,7 +49,7 @@ def _store(context: typer.Context, data: Data = None, db: Db = None) -> None:
 def _add_marking(action: str, text: str) -> None:
     @command.command(action, help=text)
     def mark(context: typer.Context, name: Name, data: Data = None, db: Db = None) -> None:
-        print(*_Office(context, data, db).ask(action, [name]))
+        print(*_Store(context, data, db).ask(action, [name]))
 
 
 for _action, _text in _MARKINGS.items():
@@ -67,11 +67,11 @@ def add(
     """Create an account, and print its password."""
     from plyhall._hall.passwords import hashed, new_password
 
-    office, password = _Office(context, data, db), new_password()
-    office.ask("add", [[name, hashed(password)]])
+    store, password = _Store(context, data, db), new_password()
+    store.ask("add", [[name, hashed(password)]])
     print(password)
     if admin:
-        office.ask("grant", [name])
+        store.ask("grant", [name])
 
 
 @command.command("class")
@@ -95,8 +95,8 @@ def add_class(
     import secrets
 
     from plyhall._decoding import check_encoding, decode
+    from plyhall._hall.admin_requests import Unanswered
     from plyhall._hall.class_list import read_class_list
-    from plyhall._hall.office import Unanswered
     from plyhall._hall.passwords import hashed, new_password
     from plyhall._hall.store.database import owner_only
 
@@ -104,7 +104,7 @@ def add_class(
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise PlyhallError("this is a workbook or a document: save the list as CSV")
     if len(content) > _MAX_LIST_BYTES:
-        raise PlyhallError(f"the list is too long: the limit is {_MAX_LIST_BYTES} bytes")
+        raise PlyhallError("the list is too long: the limit is {limit} bytes", limit=_MAX_LIST_BYTES)
     # A byte that does not fit becomes a character that no name may have.
     text = content.decode(check_encoding(encoding), "replace") if encoding else decode(content)
     pupils = read_class_list(text.removeprefix("\ufeff"))
@@ -119,14 +119,16 @@ def add_class(
     try:
         sheet = open(output, "x", encoding="utf-8", newline="", opener=owner_only)  # noqa: SIM115
     except FileExistsError:
-        raise PlyhallError(f"{output} exists already, and may hold other passwords: choose another name") from None
+        raise PlyhallError(
+            "{output} exists already, and may hold other passwords: choose another name", output=output
+        ) from None
     try:
         # The passwords are safe on disk before there is any account that needs them.
         with sheet:
             csv.writer(sheet, lineterminator="\n").writerows([("login", "password"), *rows])
             sheet.flush()
             os.fsync(sheet.fileno())
-        _Office(context, data, db).ask("class", request)
+        _Store(context, data, db).ask("class", request)
     except (PlyhallError, OSError) as error:
         if not isinstance(error, Unanswered):
             output.unlink()
@@ -140,23 +142,23 @@ def password(context: typer.Context, name: Name, data: Data = None, db: Db = Non
     from plyhall._hall.passwords import hashed, new_password
 
     new = new_password()
-    _Office(context, data, db).ask("password", [name, hashed(new)])
+    _Store(context, data, db).ask("password", [name, hashed(new)])
     print(new)
 
 
 @command.command()
 def close(context: typer.Context, door: Door, data: Data = None, db: Db = None) -> None:
     """Close registration, or keep guests out."""
-    print(*_Office(context, data, db).ask("close", [door]))
+    print(*_Store(context, data, db).ask("close", [door]))
 
 
 @command.command("open")
 def open_(context: typer.Context, door: Door, data: Data = None, db: Db = None) -> None:
     """Open registration, or let guests in."""
-    print(*_Office(context, data, db).ask("open", [door]))
+    print(*_Store(context, data, db).ask("open", [door]))
 
 
 @command.command()
 def status(context: typer.Context, data: Data = None, db: Db = None) -> None:
     """List what is closed, the administrators, and who is banned or muted."""
-    print(*_Office(context, data, db).ask("status"), sep="\n")
+    print(*_Store(context, data, db).ask("status"), sep="\n")

@@ -10,7 +10,7 @@ from plyhall._cli.options import Force
 from plyhall._cli.reading import Encoding, Files, Rules, entries, place, tell
 
 if TYPE_CHECKING:
-    from plyhall._engines.analysis import Effort, Judgement
+    from plyhall._engines.analysis import Judgement
     from plyhall._records.files import Entry
     from plyhall._records.model import Record
 
@@ -18,15 +18,18 @@ _SECONDS, _SECONDS_WITH_DEPTH, _MOST_SECONDS = 0.1, 60.0, 3600.0
 
 
 class Format(StrEnum):
+    """Those that hold comments and variations."""
+
     sgf = "sgf"
     pgn = "pgn"
     notation = "notation"
 
 
-_BY_EXTENSION = {".pgn": Format.pgn, ".txt": Format.notation}
+_BY_EXTENSION = {".sgf": Format.sgf, ".pgn": Format.pgn, ".txt": Format.notation}
+Effort = tuple[float, int | None]
 
 
-def _judged(entry: "Entry", effort: "Effort") -> tuple["Record", list["Judgement"]]:
+def _judged(entry: "Entry", effort: Effort) -> tuple["Record", list["Judgement"]]:
     """Raises PlyhallError."""
     from rich.console import Console
     from rich.progress import track
@@ -38,7 +41,7 @@ def _judged(entry: "Entry", effort: "Effort") -> tuple["Record", list["Judgement
     record = entry.record
     if isinstance(record, RecordError):
         raise record
-    analyst = Analyst(record, effort)
+    analyst = Analyst(record, *effort)
     if (verdict := check_record(record)).status == "illegal":
         raise RecordError(verdict.message)
     console = Console(stderr=True)
@@ -73,7 +76,10 @@ def command(
     files: Files,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.  [default: stdout]")] = None,
     to: Annotated[
-        Format | None, typer.Option(case_sensitive=False, help="The format.  [default: by -o's extension, or sgf]")
+        Format | None,
+        typer.Option(
+            case_sensitive=False, help="The format.  [default: by -o's extension; else sgf, if the game has it]"
+        ),
     ] = None,
     seconds: Annotated[
         float | None,
@@ -85,26 +91,28 @@ def command(
     rules: Rules = None,
     force: Force = False,
 ) -> None:
-    """Write each move's loss, and the better move, into Othello and Kropki records."""
-    from plyhall._engines.analysis import Effort, annotated, check_analysable
+    """Write each move's loss, and the better move, into records."""
+    from plyhall._engines.analysis import annotated, check_analysable
     from plyhall._errors import PlyhallError
     from plyhall._native import KernelMissing
     from plyhall._records.files import STDIN, refuse_to_replace, whole_file
-    from plyhall._records.formats import in_matches
+    from plyhall._records.formats import format_by_extension, in_matches
     from plyhall._records.model import Record
+    from plyhall._records.part import formats_of
     from plyhall._records.writing import write_match
 
     if seconds is not None and not 0 < seconds <= _MOST_SECONDS:
         raise typer.BadParameter(f"--seconds must be above 0, and at most {_MOST_SECONDS:g}")
     if to and as_json:
         raise typer.BadParameter("give --to or --json, not both")
-    effort = Effort(seconds or (_SECONDS_WITH_DEPTH if depth else _SECONDS), depth)
+    effort = seconds or (_SECONDS_WITH_DEPTH if depth else _SECONDS), depth
     output = None if output == STDIN else output
-    if output and output.suffix.lower() == ".ggf" and not (to or as_json):
-        raise typer.BadParameter("GGF holds no comments or variations: write a .sgf, .pgn or .txt file")
+    ending = output.suffix.lower() if output else ""
+    if not (to or as_json or ending in _BY_EXTENSION) and (other := format_by_extension(ending[1:])):
+        raise typer.BadParameter(f"{other.upper()} holds no comments or variations: write a .sgf, .pgn or .txt file")
     if output:
         refuse_to_replace(output, files, force)
-    to = to or _BY_EXTENSION.get(output.suffix.lower() if output else "", Format.sgf)
+    to = to or _BY_EXTENSION.get(ending)
     written = failed = 0
     with (
         whole_file(output) if output else nullcontext(sys.stdout.buffer) as file,
@@ -117,9 +125,10 @@ def command(
                 else:
                     # Learn that the format is wrong before the long work.
                     if boards := [entry.record for entry in match if isinstance(entry.record, Record)]:
-                        check_analysable(boards[0].game.family)
+                        check_analysable(boards[0].game)
+                        to = to or (Format.sgf if "sgf" in formats_of(boards[0].game).writers else Format.notation)
                         write_match(boards, to)
-                    text, lost = write_match([annotated(*_judged(entry, effort)) for entry in match], to)
+                    text, lost = write_match([annotated(*_judged(entry, effort)) for entry in match], str(to))
                     if lost:
                         tell(f"{place(match[0])}: {to} cannot hold {', '.join(lost)}")
             except KernelMissing:

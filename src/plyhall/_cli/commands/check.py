@@ -7,7 +7,7 @@ import typer
 from plyhall._cli.reading import Encoding, Files, Rules, counted, entries, place, printable, tell
 
 if TYPE_CHECKING:
-    from plyhall._games import Outcome
+    from plyhall._rules import Outcome
 
 
 def _margin(outcome: "Outcome | None") -> float | int | None:
@@ -31,6 +31,7 @@ def command(
 
     from plyhall._records.checking import check_record, departures_of, describe
     from plyhall._records.model import Record
+    from plyhall._records.part import formats_of
 
     counts: Counter[str] = Counter()
     departing = 0
@@ -42,8 +43,7 @@ def command(
                 verdict = check_record(record)
                 report |= {"game": record.game.name, "moves": verdict.moves, "status": verdict.status}
                 report |= {"recorded": _margin(record.result), "computed": _margin(verdict.computed)}
-                if record.game.family == "kropki":
-                    report["captures"] = list(verdict.position.scores)
+                report |= formats_of(record.game).report(verdict.position)
                 departures = departures_of(record) if strict else []
                 report["message"] = "; ".join(filter(None, [verdict.message, *departures]))
                 if not as_json:

@@ -13,7 +13,7 @@ def command(
     token_file: Annotated[Path | None, Option(help="Holds the token.  [default: $PLYHALL_TOKEN]")] = None,
     accept: Annotated[
         list[str] | None,
-        Option(metavar="GAME", help="Such as 8, kropki or 'othello:s8r*'.  [default: all it can play]"),
+        Option(metavar="GAME", help="A game, a family or a pattern with *.  [default: all it can play]"),
     ] = None,
     opponent: Annotated[list[str] | None, Option(metavar="NAME", help="Accept only these players.")] = None,
     rated: Annotated[
@@ -24,7 +24,7 @@ def command(
     takes_open: Annotated[bool, Option("--open", help="Also accept offers that are open to all.")] = False,
     seek: Annotated[
         list[str] | None,
-        Option(metavar="OFFER", help="Keep offering, in turn, games such as 's8r18 clock=5m rated=1'."),
+        Option(metavar="OFFER", help="Keep offering, in turn, games such as 'GAME clock=5m rated=1'."),
     ] = None,
     concurrency: Annotated[int, Option(min=1, max=1000, help="Matches at once.")] = 1,
     games: Annotated[int | None, Option(min=1, help="Leave after so many matches.")] = None,
@@ -40,9 +40,9 @@ def command(
     from plyhall import _platform
     from plyhall._decoding import decode
     from plyhall._engines.bridge.bridge import Bridge
-    from plyhall._engines.bridge.wishes import Wishes, read_pattern, read_seek
-    from plyhall._engines.engine import Patience
-    from plyhall._engines.spec import parse_spec
+    from plyhall._engines.bridge.preferences import Preferences, read_pattern, read_seek
+    from plyhall._engines.process_session import Patience
+    from plyhall._engines.spec_reading import parse_spec
     from plyhall._errors import PlyhallError
 
     token = os.environ.get("PLYHALL_TOKEN", "").strip()
@@ -55,12 +55,12 @@ def command(
     if spec.clock or spec.name:
         raise PlyhallError("on a server the account names the engine, and each offer sets the clock")
     patterns, seeks = tuple(map(read_pattern, accept or ())), tuple(map(read_seek, seek or ()))
-    wishes = Wishes(
+    preferences = Preferences(
         patterns, tuple(opponent or ()), rated, min_time, max_time, takes_open, seeks, concurrency, games, tournament
     )
 
     async def stay() -> None:
-        task = asyncio.create_task(Bridge(address, token, spec, Patience(start_timeout), wishes).run(insecure))
+        task = asyncio.create_task(Bridge(address, token, spec, Patience(start_timeout), preferences).run(insecure))
         _platform.on_shutdown(task.cancel)
         with suppress(asyncio.CancelledError):
             await task

@@ -1,7 +1,6 @@
 import sys
 from collections import Counter
 from contextlib import closing, nullcontext
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -11,17 +10,9 @@ from plyhall._cli.options import Force
 from plyhall._cli.reading import Encoding, Files, Rules, counted, entries, place, tell
 
 
-class Format(StrEnum):
-    ggf = "ggf"
-    sgf = "sgf"
-    pgn = "pgn"
-    transcript = "transcript"
-    notation = "notation"
-
-
 def command(
     files: Files,
-    to: Annotated[Format, typer.Option(case_sensitive=False, help="The format to write.")],
+    to: Annotated[str, typer.Option(metavar="FORMAT", help="notation, or one that the game has, such as sgf or pgn.")],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.  [default: stdout]")] = None,
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Write the output file even if some games must be left out.")
@@ -32,10 +23,11 @@ def command(
 ) -> None:
     """Write records in another format, and say what that format cannot hold."""
     from plyhall._records.files import STDIN, refuse_to_replace, whole_file
-    from plyhall._records.formats import in_matches
+    from plyhall._records.formats import check_format, in_matches
     from plyhall._records.model import Record, RecordError
     from plyhall._records.writing import write_match
 
+    to = check_format(to)
     output = None if output == STDIN else output
     if output:
         refuse_to_replace(output, files, force)

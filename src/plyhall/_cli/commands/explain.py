@@ -6,14 +6,17 @@ import typer
 
 
 def command(
-    game: Annotated[str, typer.Argument(help="Such as s8r18, chess:shogi or kropki:39x32:russian:cross.")],
-    variants: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A variants.ini that defines the chess variant named.")
-    ] = None,
+    game: Annotated[str | None, typer.Argument(help="A game's name.  [default: list the games]")] = None,
+    variants: Annotated[Path | None, typer.Option(metavar="FILE", help="A variants.ini that defines the game.")] = None,
 ) -> None:
     """Print a game's canonical name, then its rules in plain words."""
     from plyhall._cli.variants import named_game
+    from plyhall._rules import families
 
+    if game is None:
+        for family in families():
+            print(f"{family.title}:", *(preset.game for preset in family.offered()), *family.tournament_games)
+        return
     rules = named_game(game, variants)
     print(rules.name)
     for paragraph in rules.explain():

@@ -5,11 +5,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-_SPEC = "builtin:NAME, or line:, gtp:, nboard:, xboard: or kropla: and a command. Settings go first, as in name=new."
+from plyhall._cli.options import GAME_HELP
+
+_SPEC = "builtin:NAME, or a protocol such as line:, gtp: or xboard: and a command. Settings go first, as in name=new."
 
 
 def command(
-    game: Annotated[str, typer.Argument(help="Such as 8, s8r18 or kropki:20:russian:cross; or a .toml file.")],
+    game: Annotated[str, typer.Argument(help=f"{GAME_HELP} Or a .toml file.")],
     engine: Annotated[list[str] | None, Option(metavar="SPEC", help=_SPEC)] = None,
     games: Annotated[int | None, Option(help="For each two engines.  [default: 10; with --sprt, no limit]")] = None,
     clock: Annotated[str | None, Option(help="[default: 10s+0.1s; with --depth, none]")] = None,

@@ -3,19 +3,17 @@ from typing import Annotated
 
 import typer
 
-from plyhall._cli.options import Insecure
+from plyhall._cli.options import GAME_HELP, Insecure
 
 
 def command(
-    game: Annotated[str | None, typer.Argument(help="Such as 8, chess or kropki:20:russian:cross.")] = None,
+    game: Annotated[str | None, typer.Argument(help=GAME_HELP)] = None,
     opponent: Annotated[
         str, typer.Option(help="A built-in opponent; on a server also a player, or `anyone`. Several take commas.")
     ] = "builtin:basic",
     clock: Annotated[str | None, typer.Option(help="Such as 5m+3s.  [default: none; on a server, its own]")] = None,
     position: Annotated[str | None, typer.Option(help="Start from this position's text, or a FEN.")] = None,
-    variants: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A variants.ini that defines the chess variant named.")
-    ] = None,
+    variants: Annotated[Path | None, typer.Option(metavar="FILE", help="A variants.ini that defines the game.")] = None,
     server: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Play on this server.")] = None,
     name: Annotated[str | None, typer.Option(help="Log in by this name.  [default: as a guest]")] = None,
     register: Annotated[bool, typer.Option("--register", help="Create that account first.")] = False,
@@ -32,12 +30,14 @@ def command(
     import os
 
     from plyhall import _platform
-    from plyhall._cli.terminal.venues import Login, Wish, play_locally, play_on_server
+    from plyhall._cli.terminal.connecting import GameRequest, Login, play_locally, play_on_server
     from plyhall._cli.variants import named_game
 
-    wish = None
+    request = None
     if game:
-        wish = Wish(named_game(game, variants), None if opponent == "anyone" else opponent, clock, position, rated)
+        request = GameRequest(
+            named_game(game, variants), None if opponent == "anyone" else opponent, clock, position, rated
+        )
     if server:
         if save or seed is not None:
             raise typer.BadParameter("--save and --seed are for local games; a server keeps its games for download")
@@ -49,8 +49,8 @@ def command(
             login = Login(name, password, register)
         elif register:
             raise typer.BadParameter("--register needs --name")
-        _platform.run(play_on_server(server, login, wish, insecure))
-    elif wish is None or wish.opponent is None or name or register or rated:
+        _platform.run(play_on_server(server, login, request, insecure))
+    elif request is None or request.opponent is None or name or register or rated:
         raise typer.BadParameter("give a GAME to play here, or --server for accounts, ratings and other people")
     else:
-        _platform.run(play_locally(wish, save, seed))
+        _platform.run(play_locally(request, save, seed))

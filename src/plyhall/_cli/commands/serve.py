@@ -40,9 +40,9 @@ def command(
 
     from plyhall import _platform
     from plyhall._addresses import is_loopback
-    from plyhall._gateways.server import Settings, load_tls, serve
     from plyhall._hall.limits import Limits
     from plyhall._hall.store import default_folder
+    from plyhall._server.serving import Settings, load_tls, serve
 
     if tls_key and not tls_cert:
         raise typer.BadParameter("--tls-key needs --tls-cert")

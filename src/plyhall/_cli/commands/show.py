@@ -31,7 +31,7 @@ def command(
 
     kind = output.suffix[1:].lower() if output else "txt"
     if kind not in KINDS:
-        raise PlyhallError(f"the output's name must end in .{', .'.join(KINDS)}")
+        raise PlyhallError("the output's name must end in .{choices}", choices=", .".join(KINDS))
     if output:
         refuse_to_replace(output, [file], force or kind != "txt")  # only text could be a file of games
     if str(file) != "-":
@@ -42,7 +42,9 @@ def command(
             if count == game:
                 break
     if entry is None or count < game:
-        raise PlyhallError(f"there is no game {game}: {file} has {counted(count, 'game')}")
+        raise PlyhallError(
+            "there is no game {game}: {file} has {counted}", game=game, file=file, counted=counted(count, "game")
+        )
     record = entry.record
     if not isinstance(record, Record):
         tell(f"{place(entry)}: unreadable: {record}")

@@ -7,9 +7,22 @@ import typer
 
 if TYPE_CHECKING:
     from plyhall._records.model import Record, RecordError
+    from plyhall._rules import Game
 
-# From here on a solve takes many minutes on 8x8.
+# With so many free spaces a solve takes many minutes.
 _LONG_FROM = 33
+
+
+def _check_solvable(game: "Game") -> None:
+    from plyhall._engines.part import engines_of, titles_where
+    from plyhall._errors import PlyhallError
+
+    if not engines_of(game).can_solve:
+        raise PlyhallError(
+            "only {titles_where} can be solved, not {game}",
+            titles_where=titles_where(lambda each: each.can_solve),
+            game=game,
+        )
 
 
 def _problems(source: str, position: str | None, seed: int) -> Iterator["Record | RecordError"]:
@@ -17,43 +30,46 @@ def _problems(source: str, position: str | None, seed: int) -> Iterator["Record 
     from random import Random
 
     from plyhall._errors import PlyhallError, quoted
-    from plyhall._games import GameError, parse_game
     from plyhall._records.files import read_paths
     from plyhall._records.model import Record
+    from plyhall._rules import GameError, parse_game
 
     try:
         game = parse_game(source)
     except GameError as error:
         if not os.path.exists(source):
             looks_like_file = "." in source or os.sep in source
-            raise (PlyhallError(f"there is no file {quoted(source, 200)}") if looks_like_file else error) from None
+            raise (
+                PlyhallError("there is no file {source}", source=quoted(source, 200)) if looks_like_file else error
+            ) from None
         if position is not None:
             raise PlyhallError("--position goes with a game's name, not with a file") from None
         yield from (entry.record for entry in read_paths([Path(source)]))
         return
-    if game.family != "othello":
-        raise PlyhallError(f"only Othello can be solved, not {game}")
+    _check_solvable(game)
     yield Record(game.start(Random(seed)) if position is None else game.position(position))
 
 
 def _solve(record: "Record", threads: int) -> dict[str, object]:
     import time
 
-    from plyhall._engines.strong_othello import solve
-    from plyhall._games.othello import OthelloPosition
+    from plyhall._engines.part import engines_of
+    from plyhall._errors import PlyhallError
     from plyhall._records.checking import check_record
 
+    try:
+        _check_solvable(record.game)
+    except PlyhallError as error:
+        return {"message": str(error)}
     verdict = check_record(record)
     position = verdict.position
-    if not isinstance(position, OthelloPosition):
-        return {"message": f"only Othello can be solved, not {record.game}"}
     if verdict.status == "illegal":
         return {"message": verdict.message}
-    empties = position.game.board.cells - sum(position.scores)
+    empties = position.free_spaces or 0
     if empties >= _LONG_FROM and not position.outcome:
         print(f"plyhall: {empties} empty cells may take hours, or for ever; Ctrl-C stops", file=sys.stderr)
     started = time.perf_counter()
-    move, score, nodes = solve(position, threads)
+    move, score, nodes = engines_of(record.game).solve(position, threads)
     report = {"position": str(position), "empties": empties, "score": score, "move": move and str(move)}
     report |= {"nodes": nodes, "seconds": round(time.perf_counter() - started, 3)}
     claimed = max((margin for _, margin in record.solutions), default=score)
@@ -61,19 +77,17 @@ def _solve(record: "Record", threads: int) -> dict[str, object]:
 
 
 def command(
-    source: Annotated[str, typer.Argument(metavar="FILE|GAME", help="OBF positions, records, or a type such as 6.")],
+    source: Annotated[str, typer.Argument(metavar="FILE|GAME", help="Positions, records, or a game's name.")],
     threads: Annotated[int, typer.Option(min=1, max=256)] = 1,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each position.")] = False,
     position: Annotated[str | None, typer.Option(metavar="TEXT", help="Solve this position of GAME.")] = None,
     seed: Annotated[int, typer.Option(help="Draws a random start.")] = 0,
 ) -> None:
-    """Find the exact margin for the side to move, and a best move, in Othello positions."""
+    """Find the exact margin for the side to move, and a best move, in a game that has a solver."""
     import json
 
-    from plyhall._games.othello import kernel
     from plyhall._records.model import Record
 
-    kernel.require()
     failed = False
     for index, record in enumerate(_problems(source, position, seed), 1):
         found = _solve(record, threads) if isinstance(record, Record) else {"message": str(record)}

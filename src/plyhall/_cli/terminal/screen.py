@@ -5,10 +5,10 @@ from dataclasses import replace
 from rich.console import Console
 
 from plyhall._client import Result, Turn
-from plyhall._client.boards import BoardCopy
 from plyhall._drawing.terminal import draw_text
 from plyhall._numbers import plain
-from plyhall._protocol import Line
+from plyhall._protocol import messages
+from plyhall._protocol.boards import BoardCopy, Boards
 from plyhall._protocol.lines import as_text
 
 _MOST_HINTS = 40
@@ -34,78 +34,75 @@ class Screen:
     def warn(self, text: str) -> None:
         self.say(text, "yellow")
 
-    def show(self, line: Line, news: Turn | Result | None, board: BoardCopy | None) -> None:
-        if line.verb in ("start", "moved", "rejected"):
+    def show(self, message: messages.Message, news: Turn | Result | None, boards: Boards) -> None:
+        if isinstance(message, messages.Start | messages.Moved | messages.Rejected):
             self.undo_is_asked, self._proposed = False, ""
-        if isinstance(news, Turn) and board:
-            self._turn(news, board)
-        elif isinstance(news, Result):
-            margin = f" by {plain(max(news.margins))}" if news.margins else ""
-            ending = "aborted" if "aborted" in line.fields() else "a draw"
-            self.say(f"Match {news.match}: {f'{news.winner} won{margin}' if news.winner else ending}.", "bold")
-        elif board:
-            self._about_board(line, board)
-        elif line.verb == "offer":
-            self._offer(line.arguments("ID")[0], line.fields())
-        elif line.verb == "withdrawn":
-            self.say(f"Offer {line.arguments('ID')[0]} is gone.")
-        elif line.verb == "error":
-            self.warn(line.arguments("CODE TEXT…")[1])
+        match message:
+            case messages.YourTurn() if isinstance(news, Turn):
+                self._turn(news, boards[news.board])
+            case messages.Finished(winner=winner, margins=margins):
+                margin = f" by {plain(max(margins))}" if margins else ""
+                ending = "aborted" if message.aborted else "a draw"
+                self.say(f"Match {message.match}: {f'{winner} won{margin}' if winner else ending}.", "bold")
+            case messages.OfMatch() if message.board in boards:
+                self._about_board(message, boards[message.board])
+            case messages.Offer():
+                self._offer(message)
+            case messages.Withdrawn():
+                self.say(f"Offer {message.id} is gone.")
+            case messages.Error():
+                self.warn(message.text)
 
-    def _offer(self, id: str, fields: dict[str, str]) -> None:
-        if fields["from"] != self._name:
-            rated = "rated " * (fields["rated"] == "1")
-            theirs = fields.get("settings", "").partition(";")[0]
-            terms = [
-                f"{rated}{fields['game']} at {fields['clock']}" + f" for you and {theirs} for them" * bool(theirs),
-                f"from the position {fields['position']}" if "position" in fields else "",
-                "by rules of their own" if "definition" in fields else "",
-                f"seated {fields['seats']}" if "seats" in fields else "",
+    def _offer(self, offer: messages.Offer) -> None:
+        terms = offer.terms
+        if offer.asker != self._name:
+            theirs = "".join(f" for you and {clock} for them" for clock in terms.unequal_clocks[:1])
+            phrases = [
+                f"{'rated ' * offer.rated}{terms.name} at {terms.clock_text}{theirs}",
+                f"from the position {terms.position_text}" if terms.position_text else "",
+                "by rules of their own" if terms.is_designed else "",
+                f"seated {','.join(offer.seats)}" if offer.seats else "",
             ]
-            self.say(f"{fields['from']} offers {', '.join(filter(None, terms))}: type accept {id}")
-        elif not fields.get("to", "").startswith("builtin:"):
-            self.say(f"Waiting for {fields.get('to', 'anyone')} to accept.")
+            self.say(f"{offer.asker} offers {', '.join(filter(None, phrases))}: type accept {offer.id}")
+        elif not (invited := ",".join(offer.invited)).startswith("builtin:"):
+            self.say(f"Waiting for {invited or 'anyone'} to accept.")
 
-    def _about_board(self, line: Line, board: BoardCopy) -> None:
-        place, *words = line.text.split()
+    def _about_board(self, message: messages.OfMatch, board: BoardCopy) -> None:
         game = board.position.game
-        where = f"Board {int(place[-1]) + 1}: " if game.synchro else ""
-        match line.verb:
-            case "start" if "bidding" not in line.fields():
+        where = f"Board {message.number + 1}: " if game.synchro else ""
+        match message:
+            case messages.Start(bidding=False):
                 seats = ", ".join(f"{seat}: {name}" for name, seat in zip(board.players, game.seats, strict=True))
                 self.say(f"{where}{seats}." + ("" if board.komi is None else f" Komi is {plain(board.komi)}."))
-            case "moved":
-                self.say(f"{where}{int(words[0]) + 1}. {board.moves[-1]}", "dim")
-            case "held":
+            case messages.Moved():
+                self.say(f"{where}{message.ply + 1}. {board.moves[-1]}", "dim")
+            case messages.Held():
                 self.say("Your bid is sealed. Waiting for the other one.")
-            case "refused":
-                self.warn(f"Refused: {line.arguments('BOARD PLY NOTATION…')[2]}")
-            case "overtime":
-                self.warn(f"{where}{words[0]} has overrun the main time, and can no longer win.")
-            case "proposed" if line.fields(2)["by"] == self._name:
-                self._proposed = words[0]
-                self.say(f"You propose: {words[0]}.", "dim")
-            case "proposed" if words[0] == self._proposed and words[0] != "score":
-                self.say(f"{line.fields(2)['by']} agrees.")
-            case "proposed":
-                fields = line.fields(2)
-                self.undo_is_asked = words[0] == "undo"
-                self.say(
-                    f"{fields['by']} proposes: {words[0]} {fields.get('value', '')}".rstrip()
-                    + ". Type the same word to agree, or reject.",
-                    "bold",
-                )
-            case "rejected":
-                self.say(f"{line.fields()['by']} says no.")
-            case "out":
-                self.say(f"{words[0]} is out.")
-            case "end":
+            case messages.Refused():
+                self.warn(f"Refused: {message.text}")
+            case messages.Overtime():
+                self.warn(f"{where}{message.player} has overrun the main time, and can no longer win.")
+            case messages.Proposed():
+                self._proposal(message)
+            case messages.Rejected():
+                self.say(f"{message.by} says no.")
+            case messages.Out():
+                self.say(f"{message.player} is out.")
+            case messages.Ended(reason=reason):
                 self._board(board, hints=False)
-                fields = line.fields()
-                why = _REASONS.get(fields["reason"], fields["reason"])
-                if fields["reason"] == "played" and board.position.ending:
-                    why = f"by {board.position.ending}"
-                self.say(f"{where}Game over, {why}.")
+                ending = reason == "played" and board.position.ending
+                self.say(f"{where}Game over, {f'by {ending}' if ending else _REASONS.get(reason, reason)}.")
+
+    def _proposal(self, proposal: messages.Proposed) -> None:
+        if proposal.by == self._name:
+            self._proposed = proposal.kind
+            self.say(f"You propose: {proposal.kind}.", "dim")
+        elif proposal.kind == self._proposed and proposal.kind != "score":
+            self.say(f"{proposal.by} agrees.")
+        else:
+            self.undo_is_asked = proposal.kind == "undo"
+            what = f"{proposal.kind} {proposal.value}".rstrip()
+            self.say(f"{proposal.by} proposes: {what}. Type the same word to agree, or reject.", "bold")
 
     def _board(self, board: BoardCopy, hints: bool) -> None:
         position = board.position
@@ -113,8 +110,8 @@ class Screen:
         # Where the sides have homes, the player's own is at the bottom.
         if diagram.rows_count_up and position.game.has_rules and board.players[-1] == self._name:
             diagram = replace(diagram, axes=tuple(axis[::-1] for axis in diagram.axes))
-        moves = position.legal_moves() if hints and diagram.grid == "cells" else []
-        offered = {step.space for move in moves[:_MOST_HINTS] for step in move.parts[0].steps}
+        moves = position.legal_moves() if hints and position.game.entry == "placement" else []
+        offered = {space for move in moves for space in move.path} if len(moves) <= _MOST_HINTS else set()
         last = {part.steps[-1].space for move in board.moves[-1:] for part in move.parts[:1] if part.steps}
         self._console.print()
         self._console.print(draw_text(diagram, offered, last))
@@ -127,7 +124,7 @@ class Screen:
         seat = game.seats[turn.position.to_move]
         where = f" on board {int(turn.board[-1]) + 1}" if game.synchro and not turn.bidding else ""
         clock = f", {_time(turn.seconds_left)} left" if turn.seconds_left < _UNTIMED_FROM else ""
-        if warning := turn.position._warning():
+        if warning := turn.position.warning():
             self.warn(warning)
         if turn.bidding:
             self.say(f"Type {seat}'s first move and the result that you expect for {seat}, as in f5 +2{clock}:", "bold")

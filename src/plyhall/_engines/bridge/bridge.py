@@ -1,4 +1,4 @@
-"""The connection: logging in again after any break, answering offers, seeking, and handing each match to a Sitting."""
+"""The connection: logging in again after any break, answering offers, seeking, and passing on each match's news."""
 
 import asyncio
 import sys
@@ -8,20 +8,20 @@ from dataclasses import replace
 from itertools import count, cycle
 
 from plyhall._client import Client, connect
-from plyhall._engines.bridge.sitting import Sitting, Team
-from plyhall._engines.bridge.wishes import Wishes, terms_of
-from plyhall._engines.driver import Terms
+from plyhall._engines.bridge.match import RemoteMatch, Team
+from plyhall._engines.bridge.preferences import Preferences, terms_of
 from plyhall._engines.drivers import driver_for
 from plyhall._engines.drivers.line import LineDriver
-from plyhall._engines.engine import Engine, Patience
 from plyhall._engines.faults import Fault, Unsupported
 from plyhall._engines.process import Transcript
+from plyhall._engines.process_session import Patience, ProcessSession
+from plyhall._engines.session import Terms
 from plyhall._engines.spec import EngineSpec
 from plyhall._errors import PlyhallError
-from plyhall._protocol import Line, ProtocolError
+from plyhall._protocol import ProtocolError
 from plyhall._protocol.lines import as_text
+from plyhall._protocol.messages import Error, Finished, Message, Offer, OfMatch, Pong, Start, Withdrawn
 
-_OF_A_MATCH = frozenset("start state legal turn moved held refused overtime proposed rejected out end result".split())  # noqa: SIM905
 _PASSING_ERRORS = ("limit", "unavailable")
 _QUIET_SECONDS = 20
 _LONGEST_PAUSE = 2.0
@@ -33,14 +33,22 @@ def _say(text: str) -> None:
 
 
 class Bridge:
-    def __init__(self, address: str, token: str, spec: EngineSpec, patience: Patience, wishes: Wishes) -> None:
-        self._address, self._token, self._spec, self._patience, self._wishes = address, token, spec, patience, wishes
+    def __init__(
+        self, address: str, token: str, spec: EngineSpec, patience: Patience, preferences: Preferences
+    ) -> None:
+        self._address, self._token, self._spec, self._patience, self._preferences = (
+            address,
+            token,
+            spec,
+            patience,
+            preferences,
+        )
         self._client: Client | None = None
-        self._engines: list[Engine] = []
+        self._engines: list[ProcessSession] = []
         self._spare: list[Team] = []
-        self._sittings: dict[str, Sitting] = {}
-        self._offers: dict[str, dict[str, str]] = {}
-        self._seeks = cycle(wishes.seeks)
+        self._matches: dict[str, RemoteMatch] = {}
+        self._offers: dict[str, Offer] = {}
+        self._seeks = cycle(preferences.seeks)
         self._seek: str | None = None  # the id of our open offer
         self._seek_after = 0.0
         self._played = 0
@@ -59,14 +67,16 @@ class Bridge:
                             await self._log_in(client)
                         if not has_entered:
                             await self._try_engine(client.name)
-                        if self._wishes.tournament is not None:
+                        if self._preferences.tournament is not None:
                             await self._join(client, is_vital=not has_entered)
                         pause, has_entered = 0.0, True
                         _say(f"Logged in to {self._address} as {client.name}.")
                         await self._stay(client)
                 except (OSError, ProtocolError) as error:
                     if not has_entered or (isinstance(error, ProtocolError) and error.code not in _PASSING_ERRORS):
-                        raise PlyhallError(f"{self._address}: {as_text(str(error)) or 'no answer'}") from None
+                        raise PlyhallError(
+                            "{address}: {error}", address=self._address, error=as_text(str(error)) or "no answer"
+                        ) from None
                     if not pause:
                         _say(f"The connection is lost ({as_text(str(error)) or 'no answer'}); trying again.")
                     pause = min(2 * pause + 0.1, _LONGEST_PAUSE)
@@ -76,7 +86,7 @@ class Bridge:
 
     @property
     def _has_enough(self) -> bool:
-        return self._wishes.matches is not None and self._played >= self._wishes.matches and not self._sittings
+        return self._preferences.matches is not None and self._played >= self._preferences.matches and not self._matches
 
     async def _log_in(self, client: Client) -> None:
         if issubclass(driver_for(self._spec.protocol), LineDriver):
@@ -87,7 +97,7 @@ class Bridge:
 
     async def _join(self, client: Client, is_vital: bool) -> None:
         try:
-            await client._request(f"join {self._wishes.tournament}")
+            await client._request(f"join {self._preferences.tournament}")
         except ProtocolError as error:
             if is_vital:
                 raise
@@ -99,17 +109,17 @@ class Bridge:
         try:
             await asyncio.to_thread(self._spare[0][0].start)
         except Unsupported as error:
-            raise PlyhallError(f"the engine cannot be used: {error}") from None
+            raise PlyhallError("the engine cannot be used: {error}", error=error) from None
         except Fault as fault:
             raise PlyhallError("\n    ".join([f"the engine {fault.text}", *fault.last_lines])) from None
-        for seek in self._wishes.seeks:
-            if reason := await self._inability(terms_of(seek.fields, self._spec.depth)):
-                raise PlyhallError(f"the engine cannot play {seek.fields['game']}: {reason}")
+        for seek in self._preferences.seeks:
+            if reason := await self._inability(terms_of(seek.terms, self._spec.depth)):
+                raise PlyhallError("the engine cannot play {name}: {reason}", name=seek.terms.name, reason=reason)
 
     def _team(self) -> Team:
         if self._spare:
             return self._spare.pop()
-        first, second = (Engine(self._spec, self._patience, Transcript()) for _ in range(2))
+        first, second = (ProcessSession(self._spec, self._patience, Transcript()) for _ in range(2))
         team = (first, first if first.follows_match else second)
         self._engines += dict.fromkeys(team)
         return team
@@ -134,8 +144,8 @@ class Bridge:
 
     async def _close(self) -> None:
         busy = {engine for engine in self._engines if not any(engine in team for team in self._spare)}
-        for sitting in self._sittings.values():
-            sitting.lines.put(None)
+        for match in self._matches.values():
+            match.messages.put(None)
         for engine in busy:
             engine.kill()
         if busy:
@@ -147,7 +157,7 @@ class Bridge:
     async def _stay(self, client: Client) -> None:
         self._client, self._seek = client, None
         self._offers.clear()
-        self._unconfirmed = set(self._sittings)
+        self._unconfirmed = set(self._matches)
         tasks = [asyncio.create_task(self._listen(client)), asyncio.create_task(self._arrange())]
         try:
             done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -179,7 +189,7 @@ class Bridge:
         while not self._has_enough:
             try:
                 async with asyncio.timeout(_QUIET_SECONDS * (3 if is_quiet else 1)):
-                    line = client._unread.popleft() if client._unread else await client._read()
+                    message = client._unread.popleft() if client._unread else await client._read()
             except TimeoutError:
                 if is_quiet:
                     raise
@@ -187,42 +197,41 @@ class Bridge:
                 self._send("ping")
             else:
                 is_quiet = False
-                self._take(line, client.name)
+                self._take(message, client.name)
 
-    def _take(self, line: Line, name: str) -> None:
-        word = line.text.partition(" ")[0]
-        if line.verb in _OF_A_MATCH:
-            self._pass_on(line, word.partition(".")[0], name)
-        elif line.verb == "offer":
-            if (fields := line.fields())["from"] != name:
-                self._offers[word] = fields
-            elif "link" not in fields:
-                self._seek = word
+    def _take(self, message: Message, name: str) -> None:
+        if isinstance(message, OfMatch):
+            self._pass_on(message, name)
+        elif isinstance(message, Offer):
+            if message.asker != name:
+                self._offers[message.id] = message
+            elif not message.by_link:
+                self._seek = message.id
             self._news.set()
-        elif line.verb == "withdrawn":
-            self._offers.pop(word, None)
-            if word == self._seek:
+        elif isinstance(message, Withdrawn):
+            self._offers.pop(message.id, None)
+            if message.id == self._seek:
                 self._seek = None
                 self._news.set()
-        elif line.verb == "pong" and word in self._pongs:
-            self._pongs[word].set()
-        elif line.verb == "error" and word != "no-such-offer":  # someone else was quicker
-            _say(f"The server says: {as_text(line.text)}")
+        elif isinstance(message, Pong) and message.mark in self._pongs:
+            self._pongs[message.mark].set()
+        elif isinstance(message, Error) and message.code != "no-such-offer":  # someone else was quicker
+            _say(f"The server says: {as_text(message.line.text)}")
 
-    def _pass_on(self, line: Line, id: str, name: str) -> None:
-        if line.verb == "start" and name in line.fields()["players"].split(","):
+    def _pass_on(self, message: OfMatch, name: str) -> None:
+        id = message.match
+        if isinstance(message, Start) and name in message.players:
             self._unconfirmed.discard(id)
-            if id not in self._sittings:
-                fields = line.fields()
-                _say(as_text(f"Match {id}: {fields['game']}, {fields['players'].replace(',', ' against ')}"))
-                self._sittings[id] = Sitting(id, name, self._team(), self._from_any_thread(self._send), _say)
-                self._sittings[id].start(self._spare.append)
+            if id not in self._matches:
+                _say(as_text(f"Match {id}: {message.terms.name}, {' against '.join(message.players)}"))
+                self._matches[id] = RemoteMatch(id, name, self._team(), self._from_any_thread(self._send), _say)
+                self._matches[id].start(self._spare.append)
                 self._seek_after = 0
                 self._news.set()
-        if sitting := self._sittings.get(id):
-            sitting.lines.put(line)
-            if line.verb == "result":
-                print(as_text(str(line)), flush=True)
+        if match := self._matches.get(id):
+            match.messages.put(message)
+            if isinstance(message, Finished):
+                print(as_text(str(message.line)), flush=True)
                 self._forget(id)
 
     @staticmethod
@@ -236,7 +245,7 @@ class Bridge:
         return call
 
     def _forget(self, id: str) -> None:
-        self._sittings.pop(id).lines.put(None)
+        self._matches.pop(id).messages.put(None)
         self._played += 1
         self._news.set()
 
@@ -244,25 +253,29 @@ class Bridge:
 
     @property
     def _room(self) -> int:
-        wishes = self._wishes
-        most = wishes.at_once if wishes.matches is None else min(wishes.at_once, wishes.matches - self._played)
-        return most - len(self._sittings)
+        preferences = self._preferences
+        most = (
+            preferences.at_once
+            if preferences.matches is None
+            else min(preferences.at_once, preferences.matches - self._played)
+        )
+        return most - len(self._matches)
 
     async def _arrange(self) -> None:
         await self._command("")
         for id in self._unconfirmed:
             _say(f"Match {id} ended while the connection was down.")
             self._forget(id)
-        loop, known = asyncio.get_running_loop(), set(self._sittings)
+        loop, known = asyncio.get_running_loop(), set(self._matches)
         while not self._has_enough:
             self._news.clear()
             # The server does not say which offer a match came from, so any new match ends the seek.
-            if self._seek and self._sittings.keys() - known:
+            if self._seek and self._matches.keys() - known:
                 await self._drop_seek()
-            known = set(self._sittings)
+            known = set(self._matches)
             for id in list(self._offers):
                 await self._consider(id)
-            if self._wishes.seeks and not self._seek and self._room > 0 and loop.time() >= self._seek_after:
+            if self._preferences.seeks and not self._seek and self._room > 0 and loop.time() >= self._seek_after:
                 self._seek_after = loop.time() + _SEEK_PAUSE  # unless a match comes of it
                 await self._command(next(self._seeks).line)
             # Not wait_for, which in Python 3.11 can swallow a cancellation.
@@ -276,14 +289,14 @@ class Bridge:
             await self._command(f"cancel {seek}")
 
     async def _consider(self, id: str) -> None:
-        if (fields := self._offers.get(id)) is None:
+        if (offer := self._offers.get(id)) is None:
             return
-        is_for_us = self._spec.name in fields.get("to", "").split(",")
-        if not is_for_us and (self._room <= 0 or not self._wishes.takes_open):
+        is_for_us = self._spec.name in offer.invited
+        if not is_for_us and (self._room <= 0 or not self._preferences.takes_open):
             return
         try:
-            terms = terms_of(fields, self._spec.depth)
-            reason = self._wishes.objection(fields, terms)
+            terms = terms_of(offer.terms, self._spec.depth)
+            reason = self._preferences.objection(offer)
             if not reason and self._room > 0:
                 reason = await self._inability(terms)
         except PlyhallError as error:
@@ -295,5 +308,5 @@ class Bridge:
             reason = "enough games are being played"
         if self._offers.pop(id, None) and (is_for_us or not reason):
             if reason:
-                _say(as_text(f"Declined {fields['game']} from {fields['from']}: {reason}"))
+                _say(as_text(f"Declined {offer.terms.name} from {offer.asker}: {reason}"))
             await self._command(f"{'decline' if reason else 'accept'} {id}")

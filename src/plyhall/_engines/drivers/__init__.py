@@ -1,17 +1,25 @@
-"""A module for each protocol, named after its prefix in an engine's spec, with its `Driver` subclass as `DRIVER`."""
+"""A driver for each protocol that is not one game's own."""
 
-import importlib
-import pkgutil
-from typing import TYPE_CHECKING
+from plyhall._engines.driver import Driver
+from plyhall._engines.drivers.builtin import BuiltinDriver
+from plyhall._engines.drivers.gtp import GtpDriver
+from plyhall._engines.drivers.line import LineDriver
+from plyhall._engines.drivers.xboard import XBoardDriver
+from plyhall._engines.part import all_engines
 
-if TYPE_CHECKING:
-    from plyhall._engines.driver import Driver
+_SHARED: dict[str, type[Driver]] = {
+    "builtin": BuiltinDriver,
+    "line": LineDriver,
+    "gtp": GtpDriver,
+    "xboard": XBoardDriver,
+}
 
 
-def protocols() -> list[str]:
-    return [module.name for module in pkgutil.iter_modules(__path__) if not module.name.startswith("_")]
+def all_drivers() -> dict[str, type[Driver]]:
+    """By their prefix in an engine's spec."""
+    return _SHARED | {name: driver for each in all_engines() for name, driver in each.drivers.items()}
 
 
-def driver_for(protocol: str) -> "type[Driver]":
-    driver: type[Driver] = importlib.import_module(f"{__name__}.{protocol}").DRIVER
-    return driver
+def driver_for(protocol: str) -> type[Driver]:
+    """Raises KeyError."""
+    return _SHARED.get(protocol) or all_drivers()[protocol]

@@ -3,9 +3,9 @@
 import sys
 from collections.abc import Sequence
 
-from plyhall._engines.builtin import check_player
-from plyhall._engines.driver import Terms
+from plyhall._engines.builtin import search_for
 from plyhall._engines.drivers.line import LineDriver
+from plyhall._engines.session import Terms
 from plyhall._engines.spec import EngineSpec
 
 
@@ -15,7 +15,4 @@ class BuiltinDriver(LineDriver):
         return [sys.executable, "-P", "-m", "plyhall._engines.serving", spec.command[0]]
 
     def check(self, terms: Terms) -> None:
-        check_player(f"builtin:{self.spec.command[0]}", terms.start.game)
-
-
-DRIVER = BuiltinDriver
+        search_for(f"builtin:{self.spec.command[0]}", terms.start.game)

@@ -1,12 +1,12 @@
 """Plyhall's own protocol on standard streams. The engine is shown the whole match, and so plays every kind of game."""
 
-from plyhall._engines.builtin import Thought
-from plyhall._engines.driver import Driver, Request, Terms
+from plyhall._engines.driver import Driver
 from plyhall._engines.faults import Fault, Resigned
+from plyhall._engines.session import Request, Terms, Thought
 from plyhall._errors import quoted
-from plyhall._games import Outcome, Position
 from plyhall._notation import Move, NotationError, parse_move
 from plyhall._protocol import HELLO, MAX_LINE, format_line
+from plyhall._rules import Outcome, Position
 
 
 class LineDriver(Driver):
@@ -68,6 +68,3 @@ class LineDriver(Driver):
     def end_game(self, outcome: Outcome) -> None:
         if self._unsent:
             self.process.send(self._take())
-
-
-DRIVER = LineDriver

@@ -3,15 +3,16 @@
 import re
 from time import monotonic
 
-from plyhall._engines.builtin import Thought
-from plyhall._engines.driver import Driver, Request, Terms
-from plyhall._engines.drivers._xboard_dialects import ReversiDialect, dialect_for
+from plyhall._engines.dialects import XBoardDialect
+from plyhall._engines.driver import Driver
 from plyhall._engines.faults import Fault, Resigned, Unsupported
+from plyhall._engines.part import engines_of, titles_where
 from plyhall._engines.process import Process
+from plyhall._engines.session import Request, Terms, Thought
 from plyhall._engines.spec import EngineSpec
 from plyhall._errors import quoted
-from plyhall._games import Outcome, Position
-from plyhall._notation import PASS, Move
+from plyhall._notation import Move
+from plyhall._rules import Outcome, Position
 
 # How long the protocol lets an engine go on listing features, unless it says done=0.
 _FEATURE_SECONDS = 2.0
@@ -21,7 +22,7 @@ _MOST_FEATURES = 2000
 _ACCEPTED = "done ping setboard usermove time variants myname option memory smp sigint sigterm colors draw name debug"
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S*))')
 _MOVE = re.compile(r"(?:move|My move is ?:|[0-9]+\.? \.\.\.) +(\S+)")
-_THINKING = re.compile(r"[0-9]+[.&]?\s+([+-]?[0-9]{1,9})\s+[0-9]+\s+[0-9]+")
+_THINKING = re.compile(r"([0-9]{1,9})[.&]?\s+([+-]?[0-9]{1,9})\s+[0-9]+\s+[0-9]+(?:[\s0-9.]*\s(\S+))?")
 _REFUSAL = re.compile(r"Illegal move|Error \(|tellusererror|telluser variant", re.IGNORECASE)
 _NO_DEPTH = re.compile(r"(?:Illegal move|Error \().*\bsd\b", re.IGNORECASE)
 _RESULT = re.compile(r"1-0|0-1|1/2-1/2")
@@ -29,11 +30,18 @@ _RESULT = re.compile(r"1-0|0-1|1/2-1/2")
 
 def _squeezed(variant: str) -> str:
     """Engines differ in dashes: los-alamos, losalamos, mini_xiangqi."""
-    name = re.sub("[-_]", "", variant.lower())
-    return "normal" if name == "chess" else name
+    return re.sub("[-_]", "", variant.lower())
+
+
+def _dialect_for(terms: Terms) -> XBoardDialect:
+    if not (dialect := engines_of(terms.start.game).xboard):
+        raise Unsupported("XBoard is for {titles_where}", titles_where=titles_where(lambda each: each.xboard))
+    return dialect(terms)
 
 
 class XBoardDriver(Driver):
+    move_now = "?"
+
     def __init__(self, process: Process, spec: EngineSpec) -> None:
         super().__init__(process, spec)
         self._features: dict[str, str] = {}
@@ -92,36 +100,41 @@ class XBoardDriver(Driver):
             complaints += [line] * bool(_REFUSAL.match(line))
         return complaints
 
-    def _its_name_for(self, variant: str) -> str:
-        offered = self._features.get("variants", "normal").split(",")
-        if found := [name for name in offered if _squeezed(name) == _squeezed(variant)]:
+    def _its_name_for(self, dialect: XBoardDialect) -> str:
+        offered, variant = self._features.get("variants", "normal").split(","), dialect.variant
+        if found := [name for name in offered if _squeezed(name) in map(_squeezed, (variant, *dialect.aliases))]:
             return found[0]
         # It must never be asked anyway: Sjaak crashes, and Fairy-Stockfish silently plays another game.
         more = ", …" * (len(offered) > 12)
-        raise Unsupported(f"it does not list the variant {variant}, only {quoted(', '.join(offered[:12]), 200)}{more}")
+        raise Unsupported(
+            "it does not list the variant {variant}, only {choices}{more}",
+            variant=variant,
+            choices=quoted(", ".join(offered[:12]), 200),
+            more=more,
+        )
 
     def check(self, terms: Terms) -> None:
         if unknown := self.spec.options.keys() - self._settable():
             known = quoted(", ".join(sorted(self._settable())) or "none", 600)
-            raise Unsupported(f"it has no option {quoted(min(unknown))}, only {known}")
-        dialect = dialect_for(terms)
-        self._its_name_for(dialect.variant)
+            raise Unsupported("it has no option {unknown}, only {known}", unknown=quoted(min(unknown)), known=known)
+        dialect = _dialect_for(terms)
+        self._its_name_for(dialect)
         dialect.set_up(self._has("setboard"))
 
     def _as_usermove(self, word: str) -> str:
         return f"usermove {word}" if self._has("usermove") else word
 
     def new_game(self) -> None:
-        self._dialect = dialect = dialect_for(self.terms)
+        self._dialect = dialect = _dialect_for(self.terms)
         # `new` forgets the depth, so that comes after it. Engines may refuse `easy` or `post`, which does no harm.
-        variant = [] if dialect.variant == "normal" else [f"variant {self._its_name_for(dialect.variant)}"]
+        variant = [] if dialect.variant == "normal" else [f"variant {self._its_name_for(dialect)}"]
         depth = [f"sd {self.terms.depth}"] if self.terms.depth else []
         self._told = ["new", *variant, "force", "easy", "post", *dialect.time_control(), *depth]
         complaints = [line for line in self._synchronise() if "variant" in line.lower() or _NO_DEPTH.match(line)]
         for line in dialect.set_up(self._has("setboard")):
             self._told.append(self._as_usermove(line[9:]) if line.startswith("usermove ") else line)
         if complaints := complaints + self._synchronise():
-            raise Unsupported(f"it answered {quoted(complaints[0], 200)}")
+            raise Unsupported("it answered {complaint}", complaint=quoted(complaints[0], 200))
         self._has_resigned = False
 
     def tell(self, before: Position, move: Move) -> None:
@@ -129,9 +142,9 @@ class XBoardDriver(Driver):
 
     def think(self, request: Request) -> Thought:
         position = request.position
-        if isinstance(self._dialect, ReversiDialect) and position.legal_moves() == [PASS]:
-            self.tell(position, PASS)
-            return Thought(PASS)
+        if forced := self._dialect.unasked(position):
+            self.tell(position, forced)
+            return Thought(forced)
         if complaints := self._synchronise():
             raise Fault("protocol", f"refused a legal move: {quoted(complaints[0], 200)}")
         if self._has_resigned:
@@ -155,20 +168,22 @@ class XBoardDriver(Driver):
             if line is None and claim:
                 raise Fault("illegal", f"claimed {quoted(claim, 200)} instead of moving, but the game is not over")
             if line is None:
-                self.process.send("?")
+                self.process.send(self.move_now)
                 hurry_at = None
             elif found := _MOVE.match(line):
                 legs += found[1]
                 if not legs.endswith(","):  # a move in several legs may come a leg to a line
                     return legs, score
             elif found := _THINKING.match(line):
-                score = int(found[1]) / 100
+                score = int(found[2]) / 100
+                if self.report and found[3] and (move := self._dialect.read(position, found[3])):
+                    self.report(Thought(move, score, int(found[1])))
             elif line.startswith(("resign", "0-1" if position.to_move == 0 else "1-0")):
                 raise Resigned
             elif _RESULT.match(line):
                 claim = line
             elif _NO_DEPTH.match(line):
-                raise Unsupported(f"it answered {quoted(line, 200)}")
+                raise Unsupported("it answered {line}", line=quoted(line, 200))
             elif line.lower().startswith("illegal move"):
                 raise Fault("protocol", f"refused a legal move: {quoted(line, 200)}")
 
@@ -176,6 +191,3 @@ class XBoardDriver(Driver):
         result = "*" if outcome.reason == "aborted" else {0: "1-0", 1: "0-1", None: "1/2-1/2"}[outcome.winner]
         self._told = []
         self.process.send(f"force\nresult {result} {{{outcome.reason}}}")
-
-
-DRIVER = XBoardDriver

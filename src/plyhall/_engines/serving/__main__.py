@@ -2,7 +2,7 @@
 
 import sys
 
+from plyhall._engines.builtin import Player
 from plyhall._engines.serving import serve
-from plyhall._engines.serving.mind import Mind
 
-serve("line", Mind(sys.argv[1]))
+serve("line", Player.named(sys.argv[1]))

@@ -2,30 +2,46 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
-from plyhall._client.boards import Boards, Turn
-from plyhall._engines.serving.mind import Mind
+from plyhall._engines.builtin import BuiltinSession, Player
+from plyhall._engines.session import Request, Terms
 from plyhall._errors import quoted
 from plyhall._native import KernelMissing
 from plyhall._protocol import parse_line
+from plyhall._protocol.boards import Boards, Turn
+from plyhall._protocol.messages import Ended, Start, Welcome, read_message
 
 
-def serve(lines: Iterable[str], mind: Mind) -> Iterator[str]:
+def _as_told(player: Player, fields: dict[str, str]) -> Player:
+    return replace(
+        player,
+        depth=int(fields["depth"]) if "depth" in fields else player.depth,
+        seconds=float(fields["seconds"]) if "seconds" in fields else player.seconds,
+        seed=fields.get("seed", player.seed),
+    )
+
+
+def serve(lines: Iterable[str], player: Player) -> Iterator[str]:
     boards, name = Boards(), ""
+    sessions: dict[str, BuiltinSession] = {}  # by board
     for line in map(parse_line, lines):
+        if line.verb == "quit":
+            return
         try:
-            if line.verb == "quit":
-                return
-            if line.verb == "welcome":
-                name, fields = line.arguments("NAME")[0], line.fields()
-                mind.depth = int(fields["depth"]) if "depth" in fields else mind.depth
-                mind.seconds = float(fields["seconds"]) if "seconds" in fields else mind.seconds
-                mind.seed = fields.get("seed", mind.seed)
-            elif isinstance(turn := boards.follow(line, name), Turn):
+            message = read_message(line)
+            if isinstance(message, Welcome):
+                name, player = message.name, _as_told(player, message.fields)
+            elif isinstance(message, Start | Ended):
+                sessions.pop(message.board, None)
+            if isinstance(turn := boards.follow(message, name), Turn):
                 board = boards[turn.board]
-                left, clock = int(turn.seconds_left * 1000), board.clocks[board.players.index(name)]
-                komi = float(board.komi or 0) if turn.position.game.bidding else 0
-                thought = mind.think(turn.position, left, clock, f"{name} {turn.board} {turn.ply}", turn.ply // 2, komi)
+                if turn.board not in sessions:
+                    sessions[turn.board] = BuiltinSession(
+                        player, Terms(board.start, board.clock_of(name), None, board.komi)
+                    )
+                left, salt = int(turn.seconds_left * 1000), f"{name} {turn.board} {turn.ply}"
+                thought = sessions[turn.board].think(Request(turn.position, board.moves, left=left, salt=salt))
                 yield f"move {turn.board} {turn.ply} {thought.as_bid() if turn.bidding else thought.move}"
         except KernelMissing:
             raise

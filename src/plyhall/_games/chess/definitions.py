@@ -5,7 +5,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from plyhall._errors import quoted
-from plyhall._games.interface import GameError
+from plyhall._rules.interface import GameError
 
 MAX_FILE_LENGTH = 1_000_000
 MAX_DEFINITION_LENGTH = 8_000
@@ -94,22 +94,32 @@ def _sections(text: str) -> dict[str, list[_Section]]:
 def _option(number: int, line: str) -> tuple[str, str]:
     key, equals, value = (" ".join(word.split()) for word in line.partition("="))
     if not equals:
-        raise GameError(f"line {number} of the variants: expected option = value, found {quoted(line)}")
+        raise GameError(
+            "line {number} of the variants: expected option = value, found {line}", number=number, line=quoted(line)
+        )
     if not value:
-        raise GameError(f"line {number} of the variants: {quoted(key)} has no value; - stands for none")
+        raise GameError(
+            "line {number} of the variants: {key} has no value; - stands for none", number=number, key=quoted(key)
+        )
     for names, values, words in _OPTIONS:
         if re.fullmatch(names, key):
             if not re.fullmatch(values, value):
                 wanted = words or "one of " + values.replace("|", ", ")
-                raise GameError(f"line {number} of the variants: {key} is {wanted}, not {quoted(value)}")
+                raise GameError(
+                    "line {number} of the variants: {key} is {wanted}, not {value}",
+                    number=number,
+                    key=key,
+                    wanted=wanted,
+                    value=quoted(value),
+                )
             return key, value
-    raise GameError(f"line {number} of the variants: there is no option {quoted(key)}")
+    raise GameError("line {number} of the variants: there is no option {key}", number=number, key=quoted(key))
 
 
 def read_definition(text: str, name: str, built_in: Container[str]) -> Definition | None:
     """The variant `name` of a variants.ini; None if it is a built-in one that the file leaves alone."""
     if len(text) > MAX_FILE_LENGTH:
-        raise GameError(f"a file of variants has at most {MAX_FILE_LENGTH} characters")
+        raise GameError("a file of variants has at most {limit} characters", limit=MAX_FILE_LENGTH)
     sections = _sections(text)
     if name not in sections and name in built_in:
         return None
@@ -117,13 +127,19 @@ def read_definition(text: str, name: str, built_in: Container[str]) -> Definitio
     while name in sections or (name and name not in built_in):
         if name not in sections:
             offered = ", ".join([each for each in sections if NAME.fullmatch(each)][:20]) or "none"
-            raise GameError(f"the variant {quoted(name)} is not defined; the definition has {offered}")
+            raise GameError(
+                "the variant {name} is not defined; the definition has {offered}", name=quoted(name), offered=offered
+            )
         if name in built_in:
-            raise GameError(f"{name} is a built-in variant, and cannot be defined again: choose another name")
+            raise GameError("{name} is a built-in variant, and cannot be defined again: choose another name", name=name)
         if not NAME.fullmatch(name):
-            raise GameError(f"a variant's name is up to 40 letters, digits and dashes, not {quoted(name)}")
+            raise GameError("a variant's name is up to 40 letters, digits and dashes, not {name}", name=quoted(name))
         if name in chain or len(sections[name]) > 1:
-            raise GameError(f"the variant {name} {'inherits from itself' if name in chain else 'is defined twice'}")
+            raise GameError(
+                "the variant {name} {value}",
+                name=name,
+                value="inherits from itself" if name in chain else "is defined twice",
+            )
         chain[name] = sections[name][0]
         name = chain[name].parent
     written, options = "", {}
@@ -137,5 +153,7 @@ def read_definition(text: str, name: str, built_in: Container[str]) -> Definitio
             if len(written) > MAX_DEFINITION_LENGTH:
                 break
         if len(written) > MAX_DEFINITION_LENGTH:
-            raise GameError(f"a variant's definition has at most {MAX_DEFINITION_LENGTH} characters, comments apart")
+            raise GameError(
+                "a variant's definition has at most {limit} characters, comments apart", limit=MAX_DEFINITION_LENGTH
+            )
     return Definition(written, name, options)

@@ -11,12 +11,13 @@ from typing import Any
 
 from plyhall._errors import quoted
 from plyhall._games.chess import judges
-from plyhall._games.chess.definitions import Definition, read_definition
+from plyhall._games.chess.definitions import Definition
 from plyhall._games.chess.judge import read_board
 from plyhall._games.chess.position import ChessPosition, Facts
-from plyhall._games.interface import Game, GameError
+from plyhall._rules.interface import Game, GameError
 
-_ALIASES = {"": "chess", "normal": "chess", "standard": "chess", "chess960": "fischerandom", "threecheck": "3check"}
+ALIASES = dict.fromkeys(("", "normal", "standard", "fromposition"), "chess") | {"threecheck": "3check"}
+ALIASES |= dict.fromkeys(("chess960", "fischerrandom", "frc"), "fischerandom")
 _FEN = re.compile(r"[A-Za-z0-9/*+~\[\]-]{1,600}(?: [A-Za-z0-9+-]{1,30}){0,6}")
 # A game that is won in one of these ways can still be won without the pieces to mate.
 _OTHER_GOALS = re.compile("connect|collinear|materialCounting|castlingWins|flag|adjudicate|walling|flip")
@@ -55,25 +56,23 @@ class Chess(Game):
     slow = True
 
     def __init__(self, options: str, definition: Definition | None = None) -> None:
-        self.variant = options.lower() if definition else _ALIASES.get(options.lower(), options.lower())
+        self.variant = options.lower() if definition else ALIASES.get(options.lower(), options.lower())
         if not definition and self.variant not in built_in_variants():
             close = get_close_matches(self.variant, sorted(built_in_variants()))
             hint = f"did you mean {' or '.join(close)}?" if close else "`plyhall explain chess` lists them"
-            raise GameError(f"unknown chess variant {quoted(options)}: {hint} (your own needs its variants.ini)")
+            raise GameError(
+                "unknown chess variant {options}: {hint} (your own needs its variants.ini)",
+                options=quoted(options),
+                hint=hint,
+            )
         self.name = "chess" if self.variant == "chess" else f"chess:{self.variant}"
         self.definition, self.base, self.options = definition or ("", self.variant, {})
         self._traits = self._read_traits()
         try:
             self._start: Facts = self._set_up(self.ask("start"))
         except GameError as error:
-            raise GameError(f"{self.name} cannot be played: {error}") from None
+            raise GameError("{name} cannot be played: {error}", name=self.name, error=error) from None
         self.size = read_board(self._start.fen)[1]
-
-    @classmethod
-    def _designed(cls, options: str, definition: str) -> Chess:
-        name = options.lower()
-        known = built_in_variants() | _ALIASES.keys()
-        return cls(name, read_definition(definition, name, known - {"chess960", "standard", "threecheck"}))
 
     def _read_traits(self) -> dict[str, Any]:
         options, base = self.options, self.base
@@ -113,7 +112,9 @@ class Chess(Game):
         try:
             return ChessPosition(self, self._set_up(text))
         except GameError as error:
-            raise GameError(f"{quoted(text, 100)} is not a position of {self.name}: {error}") from None
+            raise GameError(
+                "{text} is not a position of {name}: {error}", text=quoted(text, 100), name=self.name, error=error
+            ) from None
 
     def explain(self) -> list[str]:
         if self.definition:

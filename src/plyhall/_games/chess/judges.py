@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from plyhall._games.chess import judge
-from plyhall._games.interface import GameError
+from plyhall._rules.interface import GameError
 
 MAX_IDLE = 3
 MAX_DEFINITIONS = 100

@@ -7,17 +7,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from plyhall._games.chess import instinct, spelling
+from plyhall._games.chess import heuristics, spelling
 from plyhall._games.chess.judge import Board, read_board, square_name
-from plyhall._games.diagram import Diagram, Piece
-from plyhall._games.interface import GameError, IllegalMove, Outcome, Position
 from plyhall._notation import Move, Part, format_space, parse_move
+from plyhall._rules.diagram import Diagram, Piece
+from plyhall._rules.interface import GameError, IllegalMove, Outcome, Position
 
 if TYPE_CHECKING:
     from plyhall._games.chess.game import Chess
 
 # A match keeps all its positions, but only so many of them keep their lists of moves, which can be long.
 _RECENT = 12
+_FIGURES = dict(zip("KQRBNP", ("king", "queen", "rook", "bishop", "knight", "pawn"), strict=True))
 
 History = tuple["History", str] | None
 
@@ -141,9 +142,11 @@ class ChessPosition(Position):
         steps = [step for part in move.parts for step in part.steps]
         for space, _ in steps:
             if len(space) != 2 or space[0] not in range(1, files + 1) or space[1] not in range(1, ranks + 1):
-                return IllegalMove("OffBoard", f"{format_space(space)} is not on the board")
+                return IllegalMove("OffBoard", "{space} is not on the board", space=format_space(space))
         if meant:
-            return IllegalMove("Move", f"the move is not complete: it could be {' or '.join(meant[:4])}")
+            return IllegalMove(
+                "Move", "the move is not complete: it could be {choices}", choices=" or ".join(meant[:4])
+            )
         if not move.parts:
             return IllegalMove("Move", "that is not a legal move")
         if not steps:
@@ -152,13 +155,13 @@ class ChessPosition(Position):
         name, piece = square_name(first).upper(), self.board.get(first, "")
         if len(move.parts[0].steps) == 1:
             if piece:
-                return IllegalMove("Occupied", f"{name} is occupied")
-            return IllegalMove("Move", f"that cannot be dropped on {name}; a move is written as E2:E4")
+                return IllegalMove("Occupied", "{name} is occupied", name=name)
+            return IllegalMove("Move", "that cannot be dropped on {name}; a move is written as E2:E4", name=name)
         if not (piece.islower() if self.to_move else piece.isupper()):
-            return IllegalMove("Move", f"{self.game.seats[self.to_move]} has no piece on {name}")
-        return IllegalMove("Move", f"the piece on {name} cannot make that move now")
+            return IllegalMove("Move", "{seat} has no piece on {name}", seat=self.game.seats[self.to_move], name=name)
+        return IllegalMove("Move", "the piece on {name} cannot make that move now", name=name)
 
-    def _play(self, move: Move) -> ChessPosition:
+    def after(self, move: Move) -> ChessPosition:
         text, known = self._find(move), self._next
         if known and known[0] == text:
             return known[1]
@@ -166,7 +169,7 @@ class ChessPosition(Position):
         try:
             facts = Facts(**self.game.ask("after", self._root, [*self.history, uci]))
         except GameError as error:
-            raise IllegalMove("Move", f"the position after that move cannot be judged: {error}") from None
+            raise IllegalMove("Move", "the position after that move cannot be judged: {error}", error=error) from None
         after = ChessPosition(self.game, facts, self._root, (self._history, uci))
         after._recent = (*self._recent[1 - _RECENT :], after._legal)
         if len(self._recent) == _RECENT:
@@ -174,25 +177,25 @@ class ChessPosition(Position):
         self._next = (text, after)
         return after
 
-    def _replay(self, move: Move, seat: int) -> ChessPosition:
+    def replay(self, move: Move, seat: int) -> ChessPosition:
         if self.can_go_on and seat == self.to_move:
-            return self._play(move)
-        return cast(ChessPosition, super()._replay(move, seat))
+            return self.after(move)
+        return cast(ChessPosition, super().replay(move, seat))
 
-    def _canonical(self, move: Move) -> Move:
+    def canonical(self, move: Move) -> Move:
         canonical = _move(self._find(move))
         return canonical.with_messages(*move.messages) if move.messages else canonical
 
-    def _typed(self, text: str) -> Move:
+    def typed(self, text: str) -> Move:
         meant = self.meanings(text)
         # Only case tells Bxc3 from bxc3, so it is overlooked only where the player has used none.
         if not meant and (text.islower() or text.isupper()):
             meant = list(dict.fromkeys(self.meanings(text.lower()) + self.meanings(text.capitalize())))
         if len(meant) > 1:
-            raise IllegalMove("Move", f"that could be {' or '.join(map(str, meant[:4]))}")
+            raise IllegalMove("Move", "that could be {choices}", choices=" or ".join(map(str, meant[:4])))
         if not meant and spelling.looks_foreign(text):
             raise IllegalMove("Move", "that is not a legal move")
-        return meant[0] if meant else super()._typed(text)
+        return meant[0] if meant else super().typed(text)
 
     def meanings(self, text: str) -> list[Move]:
         """The legal moves that `text` could stand for, in SAN or in coordinates."""
@@ -209,23 +212,23 @@ class ChessPosition(Position):
         """A legal move as pyffish writes it. Raises IllegalMove."""
         return self.spellings()[self._find(move)]
 
-    def _can_win(self, seat: int) -> bool:
+    def can_win(self, seat: int) -> bool:
         return self._summary.can_win[seat]
 
-    def _warning(self) -> str:
+    def warning(self) -> str:
         return "You are in check." if self.game.ask("is_check", self.fen) else ""
 
-    def _as_start(self) -> ChessPosition:
+    def as_start(self) -> ChessPosition:
         if self._history:
             return self.game.position(self.fen)
         # A copy, so that two matches do not overwrite each other's `_next`.
         return ChessPosition(self.game, self._facts())
 
-    def _candidates(self) -> Sequence[Move]:
-        return list(map(_move, instinct.shortlist(self)))
+    def candidates(self) -> Sequence[Move]:
+        return list(map(_move, heuristics.shortlist(self)))
 
-    def _estimate(self) -> float:
-        return instinct.estimate(self)
+    def estimate(self) -> float:
+        return heuristics.estimate(self)
 
     def diagram(self) -> Diagram:
         board, (files, ranks) = read_board(self.fen)
@@ -236,6 +239,8 @@ class ChessPosition(Position):
             missing=frozenset(at for at, kind in board.items() if kind == "*"),
             hands=tuple(map(tuple, self.hands)) if "[" in self.fen else (),
             rows_count_up=True,
+            colours=("white", "black"),
+            figures=_FIGURES,
         )
 
     def __str__(self) -> str:

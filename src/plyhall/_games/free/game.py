@@ -5,8 +5,8 @@ from random import Random
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games.free.position import FreePosition, Stack
-from plyhall._games.interface import Game, GameError, IllegalMove
 from plyhall._notation import Space, format_space, parse_space
+from plyhall._rules.interface import Game, GameError, IllegalMove
 
 MAX_DIMENSIONS = 32
 MAX_SIDE = 1000
@@ -22,29 +22,34 @@ def _read_axis(text: str) -> range:
     axis = range(int(found[1] or 1), int(found[2]) + 1) if found else range(0)
     if not 1 <= len(axis) <= MAX_SIDE:
         raise GameError(
-            f"each side of a free board is 1 to {MAX_SIDE} spaces, as in 8x8 or -3..3x5, not {quoted(text)}"
+            "each side of a free board is 1 to {limit} spaces, as in 8x8 or -3..3x5, not {text}",
+            limit=MAX_SIDE,
+            text=quoted(text),
         )
     return axis
 
 
 class Free(Game):
+    entry = "free"
     has_rules = False
 
     def __init__(self, options: str) -> None:
         size, colon, rest = options.lower().partition(":")
         self.axes = tuple(_read_axis(side) for side in size.split("x"))
         if len(self.axes) > MAX_DIMENSIONS:
-            raise GameError(f"a free board has at most {MAX_DIMENSIONS} dimensions")
+            raise GameError("a free board has at most {limit} dimensions", limit=MAX_DIMENSIONS)
         players = re.fullmatch(r"players=([0-9]{1,2})", rest if colon else "players=2")
         if not players or not 2 <= int(players[1]) <= MAX_PLAYERS:
-            raise GameError(f"after a free board's size comes players=2 to {MAX_PLAYERS}, not {quoted(rest)}")
+            raise GameError(
+                "after a free board's size comes players=2 to {limit}, not {rest}", limit=MAX_PLAYERS, rest=quoted(rest)
+            )
         self.seats = tuple(f"Player {number + 1}" for number in range(int(players[1])))
         self._size = "x".join(str(len(axis)) if axis[0] == 1 else f"{axis[0]}..{axis[-1]}" for axis in self.axes)
         self.name = f"free:{self._size}" + (f":players={len(self.seats)}" if len(self.seats) > 2 else "")
 
     def locate(self, space: Space) -> Space:
         if len(space) != len(self.axes) or any(not a[0] <= c <= a[-1] for c, a in zip(space, self.axes, strict=True)):
-            raise IllegalMove("OffBoard", f"{format_space(space)} is not on the board")
+            raise IllegalMove("OffBoard", "{space} is not on the board", space=format_space(space))
         return space
 
     def start(self, rng: Random | None = None) -> FreePosition:
@@ -58,11 +63,11 @@ class Free(Game):
             stacks = self._read_stacks(found[1])
             return FreePosition(self, stacks, self._read_queues(found[2] or ""), self._seat(found[3] or "1"))
         except PlyhallError as error:
-            raise GameError(f"{error}; {_POSITION_HELP}") from None
+            raise GameError("{error}; {position_help}", error=error, position_help=_POSITION_HELP) from None
 
     def _seat(self, number: str) -> int:
         if not 1 <= int(number) <= len(self.seats):
-            raise GameError(f"there is no player {number}")
+            raise GameError("there is no player {number}", number=number)
         return int(number) - 1
 
     def _read_stacks(self, text: str) -> dict[Space, Stack]:
@@ -70,17 +75,17 @@ class Free(Game):
         for item in text.split(";") if text not in ("", "-") else ():
             name, _, pieces = item.partition("=")
             if not re.fullmatch(f"(?:(?:{_KIND})[0-9]{{1,2}})+", pieces):
-                raise GameError(f"{quoted(item)} is not a space with its pieces")
+                raise GameError("{item} is not a space with its pieces", item=quoted(item))
             space = self.locate(parse_space(name))
             if space in stacks:
-                raise GameError(f"{name} is given twice")
+                raise GameError("{name} is given twice", name=name)
             stacks[space] = tuple((kind, self._seat(n)) for kind, n in re.findall(f"({_KIND})([0-9]+)", pieces))
         return stacks
 
     def _read_queues(self, text: str) -> tuple[tuple[str, ...], ...]:
         queues = text.split("/")
         if len(queues) > len(self.seats) or not all(re.fullmatch(f"(?:{_KIND})*", queue) for queue in queues):
-            raise GameError(f"{quoted(text)} is not a queue of piece letters for each player")
+            raise GameError("{text} is not a queue of piece letters for each player", text=quoted(text))
         queues += [""] * (len(self.seats) - len(queues))
         return tuple(tuple(re.findall(_KIND, queue)) for queue in queues)
 

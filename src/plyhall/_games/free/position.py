@@ -5,9 +5,9 @@ from __future__ import annotations
 from itertools import islice, product
 from typing import TYPE_CHECKING
 
-from plyhall._games.diagram import Diagram, Piece
-from plyhall._games.interface import IllegalMove, Outcome, Position
 from plyhall._notation import PASS, Move, Part, Space, Step, format_space
+from plyhall._rules.diagram import COLOURS, Diagram, Piece
+from plyhall._rules.interface import IllegalMove, Outcome, Position
 
 if TYPE_CHECKING:
     from plyhall._games.free.game import Free
@@ -19,18 +19,20 @@ PLAIN = "*"
 # A position's text must fit in a protocol line.
 MAX_TEXT_LENGTH = 32_000
 _SAMPLE_MOVES = 100
+# Most games that are tried out here borrow the chessmen.
+_FIGURES = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", "P": "pawn"}
 
 
 def _lift(stacks: dict[Space, Stack], space: Space, kinds: tuple[str, ...]) -> Stack:
     """Take the named pieces, or else the top one, off a space."""
     rest = list(stacks.pop(space, ()))
     if not rest:
-        raise IllegalMove("Move", f"there is no piece on {format_space(space)}")
+        raise IllegalMove("Move", "there is no piece on {space}", space=format_space(space))
     present = [kind for kind, _ in rest]
     lifted = []
     for kind in kinds or present[:1]:
         if kind not in present:
-            raise IllegalMove("Move", f"there is no {kind} left on {format_space(space)}")
+            raise IllegalMove("Move", "there is no {kind} left on {space}", kind=kind, space=format_space(space))
         lifted.append(rest.pop(present.index(kind)))
         present.remove(kind)
     if rest:
@@ -57,23 +59,18 @@ class FreePosition(Position):
         self._text = f"{board or '-'}:{'/'.join(map(''.join, queues)).rstrip('/')}:{to_move + 1}"
         # Whose turn it is must not count, or a full board could refuse a pass.
         if self._text.rindex(":") > MAX_TEXT_LENGTH:
-            raise IllegalMove("Move", f"the position would take more than {MAX_TEXT_LENGTH} characters")
+            raise IllegalMove("Move", "the position would take more than {limit} characters", limit=MAX_TEXT_LENGTH)
 
     @property
     def outcome(self) -> Outcome | None:
         return None
-
-    @property
-    def scores(self) -> tuple[int, ...]:
-        seats = [seat for stack in self._stacks.values() for _, seat in stack]
-        return tuple(seats.count(seat) for seat in range(len(self.game.seats)))
 
     def legal_moves(self) -> list[Move]:
         empty = (space for space in product(*self.game.axes) if space not in self._stacks)
         has_room = len(self._text) < MAX_TEXT_LENGTH - 200
         return [*(Move.at(*space) for space in islice(empty, _SAMPLE_MOVES * has_room)), PASS]
 
-    def _play(self, move: Move) -> FreePosition:
+    def after(self, move: Move) -> FreePosition:
         seat = self.to_move
         stacks, queue = dict(self._stacks), list(self._queues[seat])
         for part in move.parts:
@@ -110,7 +107,15 @@ class FreePosition(Position):
             for space in sorted(self._stacks)
             for kind, seat in self._stacks[space]
         )
-        return Diagram(self.game.axes, "chequered", tuple(pieces), hands=self._queues, rows_count_up=True)
+        return Diagram(
+            self.game.axes,
+            "chequered",
+            tuple(pieces),
+            hands=self._queues,
+            rows_count_up=True,
+            colours=COLOURS[2:],
+            figures=_FIGURES,
+        )
 
     def __str__(self) -> str:
         return self._text

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from plyhall._games.bits import bits_of, indexes
-from plyhall._games.interface import IllegalMove
 from plyhall._games.kropki.paper import Chain, Paper, segments
+from plyhall._rules.grid import bits_of, indexes
+from plyhall._rules.interface import IllegalMove
 
 
 class Base(NamedTuple):
@@ -43,9 +43,9 @@ class Field(NamedTuple):
         dot = 1 << point
         black, white = self.dots
         if dot & self.dead:
-            raise IllegalMove("Captured", f"{self.paper.name(point)} is inside a base")
+            raise IllegalMove("Captured", "{point} is inside a base", point=self.paper.name(point))
         if dot & (black | white):
-            raise IllegalMove("Occupied", f"{self.paper.name(point)} already has a dot")
+            raise IllegalMove("Occupied", "{point} already has a dot", point=self.paper.name(point))
         return Field(self.paper, (black, white | dot) if seat else (black | dot, white), self.owned, self.bases)
 
     def take(self, seat: int, points: int) -> Field:
@@ -79,9 +79,16 @@ class Field(NamedTuple):
             raise IllegalMove("Enclosure", "a chain has at least four dots, and visits each once")
         for point, following in segments(chain):
             if not live >> point & 1:
-                raise IllegalMove("Enclosure", f"the chain runs through {name(point)}, not a live dot of its colour")
+                raise IllegalMove(
+                    "Enclosure", "the chain runs through {point}, not a live dot of its colour", point=name(point)
+                )
             if not self.paper.are_neighbours(point, following):
-                raise IllegalMove("Enclosure", f"the chain jumps from {name(point)} to {name(following)}")
+                raise IllegalMove(
+                    "Enclosure",
+                    "the chain jumps from {point} to {following}",
+                    point=name(point),
+                    following=name(following),
+                )
         prey = self.paper.cut_off(bits_of(chain)) & self.live(1 - seat)
         if not prey:
             raise IllegalMove("Enclosure", "the chain holds no live enemy dot")

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from random import Random
 
 from plyhall._errors import PlyhallError, quoted
-from plyhall._games.interface import Game, GameError
 from plyhall._games.kropki.field import Field
 from plyhall._games.kropki.paper import paper_of
 from plyhall._games.kropki.position import KropkiPosition
@@ -13,6 +12,7 @@ from plyhall._games.kropki.rules import PRESETS, explain_rules, parse_rules
 from plyhall._games.kropki.starts import Start
 from plyhall._games.kropki.text import read_field
 from plyhall._numbers import parse_number, plain
+from plyhall._rules.interface import Game, GameError
 
 MAX_SIDE = 52
 MAX_KOMI = 1000
@@ -24,10 +24,16 @@ def _read_size(text: str) -> tuple[int, int]:
         width, height = int(found[1]), int(found[2] or found[1])
         if 2 <= width <= MAX_SIDE and 2 <= height <= MAX_SIDE:
             return width, height
-    raise GameError(f"a Kropki board is a size such as 20 or 39x32, from 2 to {MAX_SIDE} a side, not {quoted(text)}")
+    raise GameError(
+        "a Kropki board is a size such as 20 or 39x32, from 2 to {limit} a side, not {text}",
+        limit=MAX_SIDE,
+        text=quoted(text),
+    )
 
 
 class Kropki(Game):
+    entry = "chains"
+
     def __init__(self, options: str) -> None:
         size, *words = options.split(":")
         if not words:
@@ -45,8 +51,10 @@ class Kropki(Game):
             except PlyhallError as error:
                 raise GameError(str(error)) from None
             if abs(self.komi) >= MAX_KOMI or self.komi != round(self.komi, 2):
-                raise GameError(f"komi must lie between -{MAX_KOMI} and {MAX_KOMI}, with at most two decimals")
+                raise GameError("komi must lie between -{limit} and {limit}, with at most two decimals", limit=MAX_KOMI)
         self.paper = paper_of(width, height)
+        self.chooses_chains = not (self.rules.must_surround and self.rules.min_area)
+        self.joins_extra_moves = self.rules.add_turn
         komi = f":komi={plain(self.komi)}" if self.komi else ""
         self.name = f"kropki:{width}x{height}:{self.rules}:{self.opening.name}{komi}"
 
@@ -55,8 +63,11 @@ class Kropki(Game):
         return f"kropki:{self.rules}"
 
     @property
-    def _is_even(self) -> bool:
+    def is_even(self) -> bool:
         return not self.opening.handicap and abs(self.komi) <= 1
+
+    def takes_openings_of(self, other: Game) -> bool:
+        return isinstance(other, Kropki)
 
     def start(self, rng: Random | None = None) -> KropkiPosition:
         dots = ((y * self.paper.stride + x, seat) for x, y, seat in self.opening.dots(rng or Random()))

@@ -3,9 +3,9 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from plyhall._games.interface import IllegalMove
 from plyhall._games.kropki.paper import Chain, Paper
 from plyhall._notation import PASS, Move, Part, Step
+from plyhall._rules.interface import IllegalMove
 
 STOP = PASS.with_messages("Stop")
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from plyhall._games.bits import Grid, bits_of
+from plyhall._rules.grid import Grid, bits_of
 
 Chain = tuple[int, ...]
 """A closed loop of points, without the first repeated."""

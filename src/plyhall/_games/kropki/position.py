@@ -8,15 +8,15 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from plyhall import _native
-from plyhall._games.bits import indexes
-from plyhall._games.diagram import Diagram, Outline, Piece
-from plyhall._games.interface import IllegalMove, Outcome, Position
-from plyhall._games.kropki import counting, instinct
+from plyhall._games.kropki import counting, heuristics
 from plyhall._games.kropki.field import Field
 from plyhall._games.kropki.kernel import native_board
 from plyhall._games.kropki.moves import STOP, Choice, read_choice, write_choice
 from plyhall._games.kropki.text import write_field
 from plyhall._notation import PASS, Move
+from plyhall._rules.diagram import Diagram, Outline, Piece
+from plyhall._rules.grid import indexes
+from plyhall._rules.interface import IllegalMove, Outcome, Position
 
 if TYPE_CHECKING:
     from plyhall._games.kropki.game import Kropki
@@ -54,6 +54,10 @@ class KropkiPosition(Position):
     def scores(self) -> tuple[int, ...]:
         punish = self.game.rules.punish
         return self.field.captures(0, punish), self.field.captures(1, punish)
+
+    @property
+    def free_spaces(self) -> int:
+        return self.field.free.bit_count()
 
     def _after_komi(self, margin: Decimal | int, reason: str = "played") -> Outcome:
         return Outcome.by_margin(margin - self.game.komi, reason)
@@ -98,7 +102,7 @@ class KropkiPosition(Position):
         acts = [Choice(None, waiting)] * rules.can_pass + [Choice(None, waiting, stop=True)] * rules.can_stop
         return [write_choice(paper, choice) for choice in (*closing, *(acts if waiting else ()), *others)]
 
-    def _play(self, move: Move) -> KropkiPosition:
+    def after(self, move: Move) -> KropkiPosition:
         choice, rules = read_choice(self.field.paper, move), self.game.rules
         if choice.stop and not rules.can_stop:
             raise IllegalMove("Stop", "these rules have no stop")
@@ -106,11 +110,11 @@ class KropkiPosition(Position):
             raise IllegalMove("Pass", "these rules have no pass, so every move places a dot")
         return self.carry_out(choice, self.to_move)
 
-    def _replay(self, move: Move, seat: int) -> KropkiPosition:
+    def replay(self, move: Move, seat: int) -> KropkiPosition:
         """Old records move out of turn, play on past the end, and draw chains for either colour."""
         choice, rules = read_choice(self.field.paper, move), self.game.rules
         if choice.point is None and not choice.chains:
-            return KropkiPosition(self.game, self.field, seat, passes=self.passes)._play(move)
+            return KropkiPosition(self.game, self.field, seat, passes=self.passes).after(move)
         if rules.must_surround and rules.min_area:
             # Some programs write a house capture on the capturer's next move, so recompute instead.
             if choice.point is None and not choice.stop:
@@ -175,26 +179,41 @@ class KropkiPosition(Position):
         chains = () if self.game.rules.must_surround else tuple(field.enclose_all(self.to_move)[1])
         return write_choice(field.paper, choice._replace(chains=chains))
 
-    def _typed(self, text: str) -> Move:
+    def open_chains(self, move: Move) -> list[str]:
+        if not self.game.chooses_chains:
+            return []
+        field, seat = self.field, self.to_move
+        point = read_choice(field.paper, move).point
+        chains = (field if point is None else field.put(seat, point)).enclose_all(seat)[1]
+        return [":".join(map(field.paper.name, (*chain, chain[0]))) for chain in chains]
+
+    def typed(self, text: str) -> Move:
         word = text.removesuffix("!")
-        move = STOP if word.lower() == "stop" else super()._typed(word)
+        move = STOP if word.lower() == "stop" else super().typed(word)
         return move if word == text else self.enclosing(read_choice(self.field.paper, move))
 
-    def _count(self) -> Outcome:
+    def count(self) -> Outcome:
         return self._after_komi(counting.agreed_count(self.field, self.game.rules, self.to_move), "agreed")
 
-    def _candidates(self) -> Sequence[Move]:
-        moves = [self.enclosing(Choice(point)) for point in instinct.points(self.field, self.to_move, self.recent)]
+    def early_results(self, claimed: Outcome) -> list[Outcome]:
+        counts = [self.count()] if claimed.margin is not None else []
+        if self.game.rules.can_stop and (counts or claimed.reason == "stopped"):
+            # Some sites leave the stop itself out of the record.
+            counts += filter(None, [self.play(STOP).outcome])
+        return counts
+
+    def candidates(self) -> Sequence[Move]:
+        moves = [self.enclosing(Choice(point)) for point in heuristics.points(self.field, self.to_move, self.recent)]
         if self.game.rules.can_pass:
             moves.append(PASS)
         if self.game.rules.can_stop:
             moves.append(self.enclosing(Choice(stop=True)))
         return moves
 
-    def _estimate(self) -> float:
-        return counting.lead(self.field, self.game.rules) + instinct.pressure(self.field) - float(self.game.komi)
+    def estimate(self) -> float:
+        return counting.lead(self.field, self.game.rules) + heuristics.pressure(self.field) - float(self.game.komi)
 
-    def _playouts(self, count: int, seed: int) -> list[float]:
+    def playouts(self, count: int, seed: int) -> list[float]:
         """Black's margins in games of random dots, each enclosing all that it can, with no pass or stop."""
         if self._outcome:
             return [float(self._outcome.margin or 0)] * count
@@ -208,7 +227,7 @@ class KropkiPosition(Position):
         position = self
         while not position._outcome:
             point = rng.choice(list(indexes(position.field.free)))
-            position = position._play(position.enclosing(Choice(point)))
+            position = position.after(position.enclosing(Choice(point)))
         return float(position._outcome.margin or 0)
 
     def diagram(self) -> Diagram:
@@ -221,6 +240,9 @@ class KropkiPosition(Position):
             ),
             owned=tuple((spaces[p], seat) for seat in (0, 1) for p in indexes(field.owned[seat])),
             outlines=tuple(Outline(base.seat, tuple(spaces[p] for p in base.chain)) for base in field.bases),
+            colours=("blue", "orange"),
+            figures={"": "dot"},
+            shows_scores=True,
         )
 
     def __str__(self) -> str:

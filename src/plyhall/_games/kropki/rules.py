@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from plyhall._errors import quoted
-from plyhall._games.interface import GameError
+from plyhall._rules.interface import GameError
+from plyhall._texts import marked
 
 TAGS = (
     "Punish",
@@ -51,50 +52,65 @@ def parse_rules(text: str) -> Rules:
         tag, _, value = item.partition("=")
         meant = next((known for known in TAGS if known.lower() == tag.strip().lower()), None)
         if meant is None:
-            raise GameError(f"unknown rule tag {quoted(tag)}: give all ten tags, or one of {', '.join(PRESETS)}")
+            raise GameError(
+                "unknown rule tag {tag}: give all ten tags, or one of {choices}",
+                tag=quoted(tag),
+                choices=", ".join(PRESETS),
+            )
         if any(character.isspace() for character in item):
-            raise GameError(f"the rule tag {meant} has a space in or beside it")
+            raise GameError("the rule tag {meant} has a space in or beside it", meant=meant)
         if tag != meant:
-            raise GameError(f"the rule tag {tag} must be written {meant}")
+            raise GameError("the rule tag {tag} must be written {meant}", tag=tag, meant=meant)
         if tag in values:
-            raise GameError(f"the rule tag {tag} is given twice")
+            raise GameError("the rule tag {tag} is given twice", tag=tag)
         pattern, allowed = ("[0-9]{1,9}", "a whole number") if tag == "InstantWin" else ("[01]", "0 or 1")
         if not re.fullmatch(pattern, value):
-            raise GameError(f"the rule tag {tag} must be {allowed}, not {quoted(value)}")
+            raise GameError(
+                "the rule tag {tag} must be {allowed}, not {value}", tag=tag, allowed=allowed, value=quoted(value)
+            )
         values[tag] = int(value)
     if missing := [tag for tag in TAGS if tag not in values]:
-        raise GameError(f"the rules lack {', '.join(missing)}: all ten tags must be given")
+        raise GameError("the rules lack {choices}: all ten tags must be given", choices=", ".join(missing))
     return Rules._make([*(bool(values[tag]) for tag in TAGS[:-1]), values["InstantWin"]])
 
 
 # What each on/off tag means when it is 0, and when it is 1.
-_MEANINGS = (
+MEANINGS = (
     (
-        "Your own dots inside your base cost nothing.",
-        "Every dead dot scores for the other colour, even in its own base.",
+        marked("Your own dots inside your base cost nothing."),
+        marked("Every dead dot scores for the other colour, even in its own base."),
     ),
-    ("A pocket left between your bases dies and is yours.", "A pocket left between your bases stays in play."),
-    ("Capturing earns no extra move.", "A move that captures is followed by another."),
     (
-        "Nothing is captured until you draw the chain, on any turn of yours.",
-        "Whatever can be enclosed is enclosed at once, and so is a dot put in an enemy house.",
+        marked("A pocket left between your bases dies and is yours."),
+        marked("A pocket left between your bases stays in play."),
     ),
-    ("You may draw any closed chain of your live dots.", "A chain must be the smallest one round an enemy dot."),
-    ("Passing is not allowed.", "You may pass; two passes in a row end the game."),
-    ("Stopping is not allowed.", "You may stop: the game ends, and you lose every group not tied to the edge."),
-    ("The last dot on the board can be captured.", "The last dot on the board cannot be captured."),
+    (marked("Capturing earns no extra move."), marked("A move that captures is followed by another.")),
     (
-        "Territory is not scored.",
-        "After two passes or an agreed count, pools count as bases and each free point in them is worth 0.5.",
+        marked("Nothing is captured until you draw the chain, on any turn of yours."),
+        marked("Whatever can be enclosed is enclosed at once, and so is a dot put in an enemy house."),
+    ),
+    (
+        marked("You may draw any closed chain of your live dots."),
+        marked("A chain must be the smallest one round an enemy dot."),
+    ),
+    (marked("Passing is not allowed."), marked("You may pass; two passes in a row end the game.")),
+    (
+        marked("Stopping is not allowed."),
+        marked("You may stop: the game ends, and you lose every group not tied to the edge."),
+    ),
+    (marked("The last dot on the board can be captured."), marked("The last dot on the board cannot be captured.")),
+    (
+        marked("Territory is not scored."),
+        marked("After two passes or an agreed count, pools count as bases and each free point in them is worth 0.5."),
     ),
 )
 
 
 def explain_rules(rules: Rules) -> list[str]:
-    meanings = [pair[value] for pair, value in zip(_MEANINGS, rules, strict=False)]
+    meanings = [pair[value] for pair, value in zip(MEANINGS, rules, strict=False)]
     meanings.append(
         f"A lead of {rules.instant_win} captured dots wins at once."
         if rules.instant_win
-        else "No lead ends the game early."
+        else marked("No lead ends the game early.")
     )
     return [f"{tag}: {meaning}" for tag, meaning in zip(str(rules).split(","), meanings, strict=True)]

@@ -4,7 +4,7 @@ import re
 from random import Random
 
 from plyhall._errors import quoted
-from plyhall._games.interface import GameError
+from plyhall._rules.interface import GameError
 
 Dot = tuple[int, int, int]  # column, row, seat
 
@@ -34,9 +34,13 @@ class Start:
         elif name in _STARTS:
             needs = _STARTS[name]
         else:
-            raise GameError(f"unknown start {quoted(name)}: use {', '.join(_STARTS)} or handicap=1 to 9")
+            raise GameError(
+                "unknown start {name}: use {choices} or handicap=1 to 9", name=quoted(name), choices=", ".join(_STARTS)
+            )
         if width < needs[0] or height < needs[1]:
-            raise GameError(f"the start {name} needs a board of at least {needs[0]}x{needs[1]}")
+            raise GameError(
+                "the start {name} needs a board of at least {need}x{need2}", name=name, need=needs[0], need2=needs[1]
+            )
         self.description = needs[2]
         self.first_seat = int(name == "single" or self.handicap > 0)
 

@@ -3,10 +3,10 @@
 from string import ascii_letters
 
 from plyhall._errors import quoted
-from plyhall._games.bits import bits_of
-from plyhall._games.interface import GameError
 from plyhall._games.kropki.field import Base, Field
 from plyhall._games.kropki.paper import Paper, segments
+from plyhall._rules.grid import bits_of
+from plyhall._rules.interface import GameError
 
 # For each state of a point but "free": its character, whose dot is on it, and who owns it.
 _STATES = (
@@ -32,7 +32,12 @@ def read_points(paper: Paper, letters: str) -> tuple[int, ...]:
     numbers = [ascii_letters.find(letter) + 1 for letter in letters]
     spaces = list(zip(numbers[::2], numbers[1::2], strict=False))
     if len(letters) % 2 or not all(space in paper.index for space in spaces):
-        raise GameError(f"{quoted(letters)} does not name points of a {paper.width}x{paper.height} board")
+        raise GameError(
+            "{letters} does not name points of a {width}x{height} board",
+            letters=quoted(letters),
+            width=paper.width,
+            height=paper.height,
+        )
     return tuple(paper.index[space] for space in spaces)
 
 
@@ -49,7 +54,12 @@ def write_field(field: Field) -> tuple[str, str]:
 def read_field(paper: Paper, rows: str, chains: str) -> Field:
     sets = paper.read(rows, _CHARACTERS)
     if sets is None:
-        raise GameError(f"a Kropki position has {paper.height} rows joined by /, each {paper.width} of {_CHARACTERS}")
+        raise GameError(
+            "a Kropki position has {height} rows joined by /, each {width} of {characters}",
+            height=paper.height,
+            width=paper.width,
+            characters=_CHARACTERS,
+        )
     black, white = (sum(sets[mark] for mark, dot, _ in _STATES if dot == seat) for seat in (0, 1))
     owned = [sum(sets[mark] for mark, _, owner in _STATES if owner == seat) for seat in (0, 1)]
     field = Field(paper, (black, white), (owned[0], owned[1]))
@@ -66,5 +76,5 @@ def _read_base(field: Field, letters: str) -> Base:
     interior = field.paper.cut_off(dots)
     joined = all(field.paper.are_neighbours(*segment) for segment in segments(chain))
     if not joined or dots & ~field.dots[seat] or not interior or interior & ~field.dead:
-        raise GameError(f"{quoted(letters)} is not a chain of one colour round dead points")
+        raise GameError("{letters} is not a chain of one colour round dead points", letters=quoted(letters))
     return Base(seat, chain, interior)

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from plyhall._games.bits import Grid, bits_of
 from plyhall._notation import Space
+from plyhall._rules.grid import Grid, bits_of
 
 OCTAGON = 88
 BOARD_NUMBERS = (4, 6, 8, 10, 12, 14, OCTAGON)

@@ -6,10 +6,10 @@ from decimal import Decimal
 from random import Random
 
 from plyhall._errors import quoted
-from plyhall._games.interface import Game, GameError, Outcome
 from plyhall._games.othello.board import BOARD_NUMBERS, OCTAGON, board_of
 from plyhall._games.othello.position import OthelloPosition
 from plyhall._games.othello.starts import random_start, regular_start
+from plyhall._rules.interface import Game, GameError, Outcome
 
 _TYPE = re.compile(r"(s?)([0-9]+)(.*)", re.DOTALL)
 _MODIFIER = re.compile(r"r[0-9]*|.", re.DOTALL)
@@ -19,9 +19,9 @@ def _read_modifiers(text: str) -> dict[str, str]:
     modifiers: dict[str, str] = {}
     for word in _MODIFIER.findall(text):
         if word[0] not in "krabw":
-            raise GameError(f"unknown letter {quoted(word)} in the Othello type: use K, R<n>, A, B or W")
+            raise GameError("unknown letter {word} in the Othello type: use K, R<n>, A, B or W", word=quoted(word))
         if word[0] in modifiers:
-            raise GameError(f"the Othello type has {word[0].upper()} twice")
+            raise GameError("the Othello type has {word} twice", word=word[0].upper())
         modifiers[word[0]] = word[1:]
     if "b" in modifiers and "w" in modifiers:
         raise GameError("the Othello type asks for both colours")
@@ -29,21 +29,23 @@ def _read_modifiers(text: str) -> dict[str, str]:
 
 
 class Othello(Game):
+    entry = "placement"
     default_clock = "15:00//02:00"
+    perft_counts_endings = True
     stake: int
 
     def __init__(self, options: str) -> None:
         found = _TYPE.fullmatch(options.lower() or "8")
         if not found:
-            raise GameError(f"{quoted(options)} is not an Othello type: [S]<board>[K][R<n>][A][B|W]")
+            raise GameError("{options} is not an Othello type: [S]<board>[K][R<n>][A][B|W]", options=quoted(options))
         if found[2] not in map(str, BOARD_NUMBERS):
-            raise GameError(f"Othello has no board {quoted(found[2])}: use 4, 6, 8, 10, 12, 14 or 88")
+            raise GameError("Othello has no board {found}: use 4, 6, 8, 10, 12, 14 or 88", found=quoted(found[2]))
         self.board = board_of(int(found[2]))
         self.stake = self.board.cells
         modifiers = _read_modifiers(found[3])
         self.random_discs = int(modifiers.get("r") or 0)
         if "r" in modifiers and not 4 <= self.random_discs < self.board.cells:
-            raise GameError(f"R needs a number of discs from 4 to {self.board.cells - 1} on this board")
+            raise GameError("R needs a number of discs from 4 to {cells} on this board", cells=self.board.cells - 1)
         self.anti = "a" in modifiers
         self.bidding = "k" in modifiers
         self.synchro = bool(found[1]) or (self.random_discs > 0 and not self.bidding)
@@ -66,8 +68,15 @@ class Othello(Game):
         return f"othello:{self.board.number}{'r' * bool(self.random_discs)}{'a' * self.anti}"
 
     @property
-    def _rules(self) -> str:
+    def rules_key(self) -> str:
         return f"othello:{self.board.number}{'a' * self.anti}"
+
+    @property
+    def name_in_any_seat(self) -> str:
+        return f"othello:{self.ggs_type.replace('b', '').replace('w', '')}"
+
+    def takes_openings_of(self, other: Game) -> bool:
+        return isinstance(other, Othello)
 
     def from_discs(self, black: int, white: int, to_move: int) -> OthelloPosition:
         own, other = (white, black) if to_move else (black, white)
@@ -84,12 +93,13 @@ class Othello(Game):
         sets = self.board.read(rows, "*O-")
         if sets is None or side not in ("*", "O"):
             raise GameError(
-                f"an Othello position is this board's {self.board.height} rows of * O and - joined by /, "
-                "then :* or :O for the side to move"
+                "an Othello position is this board's {height} rows of * O and - joined by /, then :* or :O for "
+                "the side to move",
+                height=self.board.height,
             )
         return self.from_discs(sets["*"], sets["O"], "*O".index(side))
 
-    def _after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
+    def after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
         assert outcome.margin is not None
         # The smallest possible loss: disc margins are even.
         if seat == 0:

@@ -14,7 +14,7 @@ def parse_ggs_move(text: str, figure: str = "Eval") -> Move:
     """`d3/0/10.3` is `D3'Eval+0''Time+10.3'`. In a komi game's first move the figure is a `Bid`."""
     cell, *numbers = (field.strip() for field in text.split("/"))
     if len(numbers) > 2 or not (_CELL.fullmatch(cell) or cell.lower() in ("pa", "pass")):
-        raise PlyhallError(f"{quoted(text)} is not an Othello move such as d3, d3/2.5/10.3 or pass")
+        raise PlyhallError("{text} is not an Othello move such as d3, d3/2.5/10.3 or pass", text=quoted(text))
     move = parse_move(cell) if _CELL.fullmatch(cell) else PASS
     messages = [
         name + signed(parse_number(number, f"the {name.lower()} in {quoted(text)}"))

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from plyhall._games.bits import indexes
-from plyhall._games.diagram import Diagram, Piece
-from plyhall._games.interface import IllegalMove, Outcome, Position
 from plyhall._games.othello import kernel
 from plyhall._games.othello.ggs_moves import parse_ggs_move
 from plyhall._notation import PASS, Move
+from plyhall._rules.diagram import Diagram, Piece
+from plyhall._rules.grid import indexes
+from plyhall._rules.interface import IllegalMove, Outcome, Position
 
 if TYPE_CHECKING:
     from plyhall._games.othello.game import Othello
@@ -48,13 +49,17 @@ class OthelloPosition(Position):
         lead = 0 if black == white else board.cells - 2 * white if black > white else 2 * black - board.cells
         return Outcome.by_margin(-lead if self.game.anti else lead)
 
+    @property
+    def free_spaces(self) -> int:
+        return self.game.board.cells - (self.own | self.other).bit_count()
+
     def legal_moves(self) -> list[Move]:
         if not self.can_place:
             return [] if self.outcome else [PASS]
         board = self.game.board
         return [board.moves[index] for index in indexes(board.placements(self.own, self.other))]
 
-    def _play(self, move: Move) -> OthelloPosition:
+    def after(self, move: Move) -> OthelloPosition:
         steps = move.parts[0].steps if len(move.parts) == 1 else None
         if steps is None or len(steps) > 1 or (steps and steps[0].pieces):
             raise IllegalMove("Move", "an Othello move is one cell, or () to pass")
@@ -68,22 +73,41 @@ class OthelloPosition(Position):
         board, own, other = self.game.board, self.own, self.other
         disc = 1 << index
         if disc & (own | other):
-            raise IllegalMove("Occupied", f"{board.name(index)} is taken")
+            raise IllegalMove("Occupied", "{index} is taken", index=board.name(index))
         flips = board.flips(own, other, index)
         if not flips:
-            raise IllegalMove("NoFlip", f"a disc on {board.name(index)} would flip nothing")
+            raise IllegalMove("NoFlip", "a disc on {index} would flip nothing", index=board.name(index))
         return OthelloPosition(self.game, other ^ flips, own | flips | disc, 1 - self.to_move)
 
-    def _replay(self, move: Move, seat: int) -> Position:
+    def replay(self, move: Move, seat: int) -> Position:
         # Many formats leave out forced passes.
         if seat != self.to_move and self.legal_moves() == [PASS]:
             return self.play(PASS).play(move)
-        return super()._replay(move, seat)
+        return super().replay(move, seat)
 
-    def _typed(self, text: str) -> Move:
-        return parse_ggs_move(text) if "/" in text or text.lower() == "pa" else super()._typed(text)
+    def replay_quickly(self, moves: Sequence[Move], seats: Sequence[int]) -> tuple[int, OthelloPosition]:
+        return self.replay_cells(kernel.cells_of(self.game.board, moves), bytes(seats))
 
-    def _estimate(self) -> float:
+    def replay_cells(self, cells: bytes, seats: bytes = b"") -> tuple[int, OthelloPosition]:
+        """Play a byte for each move: an index of `board.moves`, or PASS_CODE. Forced passes may be left out.
+
+        `seats` has who made each move, if the record tells. Fewer than all are played at an illegal move, and none
+        without the kernel: the caller goes on from there with `replay`, which alone rules a move illegal.
+        """
+        if not (native := kernel.find()):
+            return 0, self
+        board = self.game.board
+        played, own, other, white = native.replay(
+            board.number, *kernel.discs_of(self), bool(self.to_move), cells, seats
+        )
+        return played, OthelloPosition(
+            self.game, int.from_bytes(own, "little"), int.from_bytes(other, "little"), int(white)
+        )
+
+    def typed(self, text: str) -> Move:
+        return parse_ggs_move(text) if "/" in text or text.lower() == "pa" else super().typed(text)
+
+    def estimate(self) -> float:
         board = self.game.board
         black, white = self.discs
         risky = board.around(board.corners & ~(black | white))
@@ -96,20 +120,20 @@ class OthelloPosition(Position):
 
         return worth(black, white) - worth(white, black)
 
-    def _playouts(self, count: int, seed: int) -> list[float]:
+    def playouts(self, count: int, seed: int) -> list[float]:
         native = kernel.require()
         negate = self.game.anti != bool(self.to_move)
         margins: list[float] = native.playouts(self.game.board.number, *kernel.discs_of(self), count, seed, negate)
         return margins
 
-    def _perft(self, depth: int, threads: int) -> int:
+    def perft(self, depth: int, threads: int) -> int:
         native = kernel.require()
         return int(native.perft(self.game.board.number, *kernel.discs_of(self), depth, threads))
 
     def diagram(self) -> Diagram:
         board = self.game.board
         pieces = (Piece(board.spaces[i], seat) for seat, discs in enumerate(self.discs) for i in indexes(discs))
-        return Diagram(board.axes, "cells", tuple(pieces), board.missing)
+        return Diagram(board.axes, "cells", tuple(pieces), board.missing, shows_scores=True)
 
     def __str__(self) -> str:
         return self.game.board.write("-", zip(self.discs, "*O", strict=True)) + ":" + "*O"[self.to_move]

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from plyhall._games.bits import bits_of, indexes
 from plyhall._games.othello.board import Board
+from plyhall._rules.grid import bits_of, indexes
 
 _PLAY_OUT_FROM = 10
 _PLAY_OUT_TRIES = 5

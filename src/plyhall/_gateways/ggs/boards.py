@@ -7,7 +7,6 @@ import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from plyhall._games import Outcome, Position
 from plyhall._games.othello import Othello
 from plyhall._gateways.ggs.figures import clock_reading, clock_setting, write_move
 from plyhall._numbers import plain
@@ -15,6 +14,7 @@ from plyhall._referee import Clock, scoring
 from plyhall._referee.board import Ply
 from plyhall._referee.events import Moved, Shown, Started
 from plyhall._referee.timer import Timer
+from plyhall._rules import Outcome, Position
 
 _FLAGS = {"played": "", "timeout": ":t", "agreed": ":s"}
 

@@ -1,17 +1,17 @@
-"""Where the commands of the hub, `/os` and `/td` are registered."""
+"""Tables of the commands of the hub, `/os` and `/td`, and the reading of their words."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Coroutine
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
 
 from plyhall._errors import PlyhallError
+from plyhall._gateways.pacing import Pending
 
 if TYPE_CHECKING:
     from plyhall._gateways.ggs.session import GgsSession
 
-Pending = Coroutine[Any, Any, None] | None
-"""What a handler returns. The connection's next command waits for a coroutine."""
+SERVICES = ("/os", "/td")
 
 Handler = Callable[["GgsSession", str, str], Pending]
 """Takes the session, the command's name and the text after it."""
@@ -30,12 +30,6 @@ class Commands(dict[str, Handler]):
             return handler
 
         return register
-
-
-hub_command = Commands()
-os_command = Commands()
-td_command = Commands()
-SERVICES = {"/os": os_command, "/td": td_command}
 
 
 def first_word(text: str) -> tuple[str, str]:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from plyhall._errors import PlyhallError
 from plyhall._games.othello import Othello
-from plyhall._gateways.ggs.commands import Rebuff, td_command, whole_number
+from plyhall._gateways.ggs.commands import Commands, Rebuff, whole_number
 from plyhall._gateways.ggs.figures import clock_setting, span
 from plyhall._gateways.ggs.seeking import read_type
 from plyhall._hall.errors import HallError
-from plyhall._hall.services.tournaments import Tournaments
 from plyhall._hall.tournaments.model import ROUND_ROBIN, SWISS, Pairing, Plan, Tournament
 from plyhall._hall.tournaments.organiser import Organiser
 from plyhall._hall.tournaments.standings import Row
@@ -21,6 +19,8 @@ from plyhall._referee import parse_clock
 
 if TYPE_CHECKING:
     from plyhall._gateways.ggs.session import GgsSession
+
+td_command = Commands()
 
 # The numbers are GGS's. What it has no number for gets 0.
 _ERRORS = {
@@ -62,7 +62,9 @@ def _answering(command: str) -> Iterator[str]:
     except PlyhallError as error:
         code = error.code if isinstance(error, HallError) else ""
         number = int(code) if code.isdigit() else _HALL_ERRORS.get(code, 0)
-        raise Rebuff(f"ERR {number}: {command}: {_ERRORS.get(number, error)}") from None
+        raise Rebuff(
+            "ERR {number}: {command}: {get}", number=number, command=command, get=_ERRORS.get(number, error)
+        ) from None
 
 
 def _number(words: list[str], at: int, missing: int) -> int:
@@ -73,7 +75,7 @@ def _number(words: list[str], at: int, missing: int) -> int:
 
 
 async def _find(session: GgsSession, words: list[str], key: str = "") -> Tournament:
-    tournament = await session.hall[Tournaments].find(_number(words, 0, 15), session.account.name, key)
+    tournament = await session.hall.tournaments.find(_number(words, 0, 15), session.account.name, key)
     if not isinstance(tournament.plan.game, Othello):
         raise _failure(16)
     return tournament
@@ -83,7 +85,7 @@ def _type(tournament: Tournament) -> str:
     return tournament.plan.game.name.removeprefix("othello:")
 
 
-def _state(tournament: Tournament) -> str:
+def _state(session: GgsSession, tournament: Tournament) -> str:
     if tournament.is_over:
         return f"tournament has {'finished' if tournament.state == 'finished' else 'been cancelled'}"
     if tournament.paused:
@@ -92,7 +94,9 @@ def _state(tournament: Tournament) -> str:
         return f"round {tournament.round} is being played"
     if tournament.due is None:
         return "waiting for the director"
-    return f"round {tournament.round + 1} begins in {span(max(0, round(tournament.due - time.time())))}"
+    return (
+        f"round {tournament.round + 1} begins in {span(max(0, round(tournament.due - session.hall.timekeeper.wall())))}"
+    )
 
 
 @td_command("help", "?")
@@ -102,7 +106,7 @@ def show_help(session: GgsSession, _: str, text: str) -> None:
 
 @td_command("tourneys", "t")
 async def tourneys(session: GgsSession, command: str, text: str) -> None:
-    service, me = session.hall[Tournaments], session.account.name
+    service, me = session.hall.tournaments, session.account.name
     with _answering(command) as command:
         past = await service.past(me)
         found = [each for each in (*service.live(me), *past) if isinstance(each.plan.game, Othello)]
@@ -110,10 +114,10 @@ async def tourneys(session: GgsSession, command: str, text: str) -> None:
             raise _failure(14)
     rows = [f"{command}: {len(found)}", f"   id director  game #pl   round start {'clock':>17} {'type':>10}"]
     for each in sorted(found, key=lambda each: each.id):
-        wait = "  ---" if each.due is None else span(max(0, round(each.due - time.time())))
+        wait = "  ---" if each.due is None else span(max(0, round(each.due - session.hall.timekeeper.wall())))
         start = " done" if each.is_over else " now " if each.round else wait
         rows.append(
-            f"{each.id:5} {session.office.login_of(each.organiser, session):>8}   /os {len(each.active):3} "
+            f"{each.id:5} {session.server.login_of(each.organiser, session):>8}   /os {len(each.active):3} "
             f"{each.round:3}/{each.rounds or 0:3} {start} {clock_setting(each.plan.clock):>17} {_type(each):>10}"
         )
     session.reply("/td", "\n".join(rows))
@@ -121,7 +125,7 @@ async def tourneys(session: GgsSession, command: str, text: str) -> None:
 
 @td_command("join", "j", "withdraw")
 async def join(session: GgsSession, command: str, text: str) -> None:
-    service, words, name = session.hall[Tournaments], text.split(), session.account.name
+    service, words, name = session.hall.tournaments, text.split(), session.account.name
     with _answering(command) as command:
         tournament = await _find(session, words, "".join(words[1:2]))
         if tournament.has(name) == (command == "join"):
@@ -142,7 +146,7 @@ async def finger(session: GgsSession, command: str, text: str) -> None:
     fields = {
         "id": tournament.id,
         "joining": "closed" if tournament.closed else "open",
-        "director": session.office.login_of(tournament.organiser, session),
+        "director": session.server.login_of(tournament.organiser, session),
         "service": "/os",
         "rounds": f"{tournament.round}/{tournament.rounds or 0}",
         "style": plan.format.replace("-", " "),
@@ -150,11 +154,11 @@ async def finger(session: GgsSession, command: str, text: str) -> None:
         "type": _type(tournament),
         "breaks": span(plan.rest),
         "players": " ".join(
-            [str(len(tournament.active)), *(session.office.login_of(n, session) for n in tournament.active)]
+            [str(len(tournament.active)), *(session.server.login_of(n, session) for n in tournament.active)]
         ),
     }
     rows = (f"{key:<9}: {value}" for key, value in fields.items())
-    session.reply("/td", "\n".join([f"{command}: {tournament.id}", *rows, _state(tournament)]))
+    session.reply("/td", "\n".join([f"{command}: {tournament.id}", *rows, _state(session, tournament)]))
 
 
 def _break_fraction(row: Row, rows: dict[str, Row], stake: int) -> float:
@@ -171,7 +175,7 @@ def _break_fraction(row: Row, rows: dict[str, Row], stake: int) -> float:
 async def rankings(session: GgsSession, command: str, text: str) -> None:
     with _answering(command) as command:
         tournament = await _find(session, text.split())
-    rows = {row.name: row for row in session.hall[Tournaments].standings(tournament)}
+    rows = {row.name: row for row in session.hall.tournaments.standings(tournament)}
     lines = [f"{command}: tournament {tournament.id}"]
     for name, row in rows.items():
         # Byes and forfeits count as wins and losses, as on GGS.
@@ -179,7 +183,7 @@ async def rankings(session: GgsSession, command: str, text: str) -> None:
         losses = max(len(row.sides), row.games) - wins - row.draws
         mean = row.margin / max(wins + row.draws + losses, 1) + 0.0
         fraction = _break_fraction(row, rows, tournament.plan.game.stake or 1)
-        login = session.office.login_of(name, session)
+        login = session.server.login_of(name, session)
         lines.append(
             f"{row.points:4.1f} ({wins:2} {row.draws:2} {losses:2}) {{ {mean:6.2f} }} {login:>8} [{fraction:.4f}]"
         )
@@ -188,7 +192,7 @@ async def rankings(session: GgsSession, command: str, text: str) -> None:
 
 def _schedule(session: GgsSession, pairings: Iterable[Pairing]) -> Iterator[str]:
     for each in pairings:
-        first, second = (session.office.login_of(name or "", session) for name in (each.first, each.second))
+        first, second = (session.server.login_of(name or "", session) for name in (each.first, each.second))
         if each.second is None:
             tail = "rests"
         elif each.result is None:
@@ -213,12 +217,12 @@ async def schedule(session: GgsSession, command: str, text: str) -> None:
                 raise _failure(18)
             subject = f"round {number} in "
         elif command == "sp":
-            account = session.office.find("".join(words[1:2]), session)
+            account = session.server.find("".join(words[1:2]), session)
             wanted = (account.name if account else "".join(words[1:2])).lower()
             if not (name := next((each for each in tournament.entrants if each.lower() == wanted), None)):
                 raise _failure(4 if wanted else 10)
             pairings = [each for each in pairings if name in (each.first, each.second)]
-            subject = f"player {session.office.login_of(name, session)} in "
+            subject = f"player {session.server.login_of(name, session)} in "
     heading = f"{command}: schedule for {subject}tournament {tournament.id}:"
     session.reply("/td", "\n".join([heading, *_schedule(session, pairings)]))
 
@@ -235,13 +239,15 @@ def create(session: GgsSession, command: str, text: str) -> None:
         format = SWISS if words[0] == "s" else ROUND_ROBIN
         # A round robin lasts until each pair has met once, however many rounds that takes.
         plan = Plan(format, read_type(words[2]), parse_clock(words[3]), "", True, rounds if format == SWISS else None)
-        tournament = Organiser(session.hall, session.account).create(plan, starts=time.time() + 60 * minutes)
+        tournament = Organiser(session.hall.tournaments, session.account).create(
+            plan, starts=session.hall.timekeeper.wall() + 60 * minutes
+        )
     session.reply("/td", f"{command}: tournament {tournament.id} created")
 
 
 @td_command(*_CONTROLS, "delay", "ban", "unban")
 async def direct(session: GgsSession, command: str, text: str) -> None:
-    organiser, words = Organiser(session.hall, session.account), text.split()
+    organiser, words = Organiser(session.hall.tournaments, session.account), text.split()
     with _answering(command):
         if command in ("ban", "unban") and len(words) < 2:
             raise _failure(10)
@@ -249,12 +255,14 @@ async def direct(session: GgsSession, command: str, text: str) -> None:
             await session.hall.find_player(words[1], session.account.name) if command in ("ban", "unban") else None
         )
         tournament = await _find(session, words)
-        if not session.hall[Tournaments].may_run(tournament, session.account.name):
+        if not session.hall.tournaments.may_run(tournament, session.account.name):
             raise _failure(8)
         if account:
             (organiser.remove if command == "ban" else organiser.invite)(tournament, account)
         elif command == "delay":
-            organiser.schedule(tournament, max(tournament.due or 0, time.time()) + 60 * _number(words, 1, 20))
+            organiser.schedule(
+                tournament, max(tournament.due or 0, session.hall.timekeeper.wall()) + 60 * _number(words, 1, 20)
+            )
         else:
             organiser.control(tournament, _CONTROLS[command])
-    session.reply("/td", f"{command}: tournament {tournament.id}: {_state(tournament)}")
+    session.reply("/td", f"{command}: tournament {tournament.id}: {_state(session, tournament)}")

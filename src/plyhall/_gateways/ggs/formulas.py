@@ -86,7 +86,7 @@ class _Name(NamedTuple):
 class Formula:
     def __init__(self, text: str) -> None:
         if len(text) > MAX_LENGTH:
-            raise FormulaError(f"a formula has at most {MAX_LENGTH} characters")
+            raise FormulaError("a formula has at most {limit} characters", limit=MAX_LENGTH)
         self._steps: list[object] = []
         self._kinds: list[type] = []
         if tokens := _TOKEN.findall(text):
@@ -112,14 +112,14 @@ class Formula:
                 waiting.append(infix)
                 wants_value = True
             else:
-                raise FormulaError(f"expected an operator but found {quoted(token)}")
+                raise FormulaError("expected an operator but found {token}", token=quoted(token))
         if wants_value:
             raise FormulaError("a value is missing at the end")
         self._unwind(waiting, 1)
         if waiting:
             raise FormulaError("a ( is not closed")
         if self._kinds != [bool]:
-            raise FormulaError(f"a formula must be BOOL, not {_KINDS[self._kinds[0]]}")
+            raise FormulaError("a formula must be BOOL, not {kind}", kind=_KINDS[self._kinds[0]])
 
     def _add_value(self, token: str) -> None:
         value: object
@@ -130,7 +130,7 @@ class Formula:
         elif _NUMBER.match(token):
             value = float(token) if "." in token else int(token)
         else:
-            raise FormulaError(f"expected a value but found {quoted(token)}")
+            raise FormulaError("expected a value but found {token}", token=quoted(token))
         self._steps.append(value)
         self._kinds.append(NAMES.get(token, type(value)))
 
@@ -139,7 +139,11 @@ class Formula:
             step = waiting.pop()
             kinds = self._kinds[-step.operands :]
             if kinds[0] not in step.takes or kinds[0] is not kinds[-1]:
-                raise FormulaError(f"{step.symbol} cannot take {' and '.join(_KINDS[kind] for kind in kinds)}")
+                raise FormulaError(
+                    "{symbol} cannot take {choices}",
+                    symbol=step.symbol,
+                    choices=" and ".join(_KINDS[kind] for kind in kinds),
+                )
             self._kinds[-step.operands :] = [step.gives or kinds[0]]
             self._steps.append(step)
 

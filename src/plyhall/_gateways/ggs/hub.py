@@ -8,12 +8,15 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from plyhall._errors import PlyhallError
-from plyhall._gateways.ggs.commands import SERVICES, Pending, cited, first_word, hub_command
+from plyhall._gateways.ggs.commands import SERVICES, Commands, cited, first_word
 from plyhall._gateways.ggs.profile import MAX_ENTRIES, MAX_WORD, edit_list
-from plyhall._hall.services.chat import Chat, channel_name
+from plyhall._gateways.pacing import Pending
+from plyhall._hall.chat import channel_name
 
 if TYPE_CHECKING:
     from plyhall._gateways.ggs.session import GgsSession
+
+hub_command = Commands()
 
 _MAX_TEXT = 8192  # of a command, after aliases and variables
 _MAX_VALUE = 1024
@@ -50,7 +53,7 @@ _ALIASES = {
 
 def _substituted(pattern: re.Pattern[str], value: Callable[[re.Match[str]], str], text: str) -> str:
     if len(text) + sum(len(value(found)) - len(found[0]) for found in pattern.finditer(text)) > _MAX_TEXT:
-        raise PlyhallError(f"a command can grow to at most {_MAX_TEXT} characters.")
+        raise PlyhallError("a command can grow to at most {limit} characters.", limit=_MAX_TEXT)
     return pattern.sub(value, text)
 
 
@@ -83,7 +86,7 @@ def steps_of(session: GgsSession, line: str) -> list[Callable[[], Pending]]:
 def _carry_out(session: GgsSession, command: str) -> Pending:
     name, text = first_word(command)
     if name not in hub_command:
-        raise PlyhallError(f"command {cited(name)} not recognized.")
+        raise PlyhallError("command {name} not recognized.", name=cited(name))
     if name != "alias" and "$" in text:
         variables = {"_service": "/os", **session.profile.variables}
         text = _substituted(_VARIABLE, lambda found: variables.get(found[1], found[0]), text)
@@ -110,20 +113,20 @@ def tell(session: GgsSession, _: str, text: str) -> None:
 
 
 def _talk(session: GgsSession, name: str, text: str) -> None:
-    chat = session.hall[Chat]
+    chat = session.hall.chat
     if name.startswith("."):
         if channel_name(name) not in chat.channels(session):
-            raise PlyhallError(f"you must listen to {cited(name)} if you want to talk on it.")
+            raise PlyhallError("you must listen to {name} if you want to talk on it.", name=cited(name))
         chat.post(session, name, text)
-    elif account := session.office.find(name, session):
+    elif account := session.server.find(name, session):
         chat.tell(session.account, account.name, text)
     else:
-        raise PlyhallError(f"user {cited(name)} not found.")
+        raise PlyhallError("user {name} not found.", name=cited(name))
 
 
 @hub_command("chann")
 def chann(session: GgsSession, _: str, text: str) -> None:
-    chat = session.hall[Chat]
+    chat = session.hall.chat
     sign, *names = text.split() or [""]
     if not sign:
         session.reply("", "chann " + " ".join(f".{name}" for name in chat.channels(session)))
@@ -140,10 +143,10 @@ def chann(session: GgsSession, _: str, text: str) -> None:
 
 def present(session: GgsSession, entries: list[str]) -> list[str]:
     """The presence lines of those in a `notify` list who are logged in."""
-    office = session.office
+    server = session.server
     names = session.hall.presence.names() if "*" in entries else entries
-    accounts = filter(None, (office.find(name, session) for name in names))
-    return [f"+ {office.login_of(account.name, session)} {office.level(account)}" for account in accounts]
+    accounts = filter(None, (server.find(name, session) for name in names))
+    return [f"+ {server.login_of(account.name, session)} {server.level(account)}" for account in accounts]
 
 
 @hub_command("notify")
@@ -165,7 +168,7 @@ def notify(session: GgsSession, _: str, text: str) -> None:
                 session.reply("", line)
         else:
             session.reply(
-                "", f"{'+' if name in SERVICES or session.office.find(name, session) else '-'} {cited(name)[1:-1]}"
+                "", f"{'+' if name in SERVICES or session.server.find(name, session) else '-'} {cited(name)[1:-1]}"
             )
 
 
@@ -193,13 +196,15 @@ def define(session: GgsSession, command: str, text: str) -> None:
         rows = [f" {key} {each}" for key, each in sorted(entries.items())]
         session.reply("", "\n".join([f"{command} {len(rows)}/{len(rows)}", *rows]))
     elif command == "alias" and name in hub_command:
-        raise PlyhallError(f"you can not use {cited(name)} as a name for an alias.")
+        raise PlyhallError("you can not use {name} as a name for an alias.", name=cited(name))
     elif not value:
         entries.pop(name, None)
     elif len({*entries, name}) > MAX_ENTRIES or len(name) > MAX_WORD or len(value) > _MAX_VALUE:
-        raise PlyhallError(f"at most {MAX_ENTRIES} can be defined, of up to {_MAX_VALUE} characters.")
+        raise PlyhallError(
+            "at most {limit} can be defined, of up to {limit2} characters.", limit=MAX_ENTRIES, limit2=_MAX_VALUE
+        )
     elif not (name + value).isprintable():
-        raise PlyhallError(f"{command} cannot hold a control character.")
+        raise PlyhallError("{command} cannot hold a control character.", command=command)
     else:
         entries[name] = value
     session.save()
@@ -213,11 +218,11 @@ def who(session: GgsSession, _: str, text: str) -> None:
 
 @hub_command("finger")
 def finger(session: GgsSession, _: str, text: str) -> None:
-    account = session.office.find(text, session) if text else session.account
+    account = session.server.find(text, session) if text else session.account
     if account is None:
-        raise PlyhallError(f"user {cited(text)} not found.")
-    login = session.office.login_of(account.name, session)
-    session.reply("", f"finger\nlogin  : {login}\nlevel  : {session.office.level(account)}")
+        raise PlyhallError("user {text} not found.", text=cited(text))
+    login = session.server.login_of(account.name, session)
+    session.reply("", f"finger\nlogin  : {login}\nlevel  : {session.server.level(account)}")
 
 
 @hub_command("help")

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from plyhall._games.othello import Othello
 from plyhall._gateways.ggs.boards import BoardView, Player
-from plyhall._hall.services.ratings import Change
+from plyhall._hall.ratings import Change
 from plyhall._hall.table import Table
 from plyhall._referee import events as ev
 

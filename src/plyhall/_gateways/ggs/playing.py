@@ -8,19 +8,18 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from plyhall._errors import PlyhallError
-from plyhall._games import IllegalMove
 from plyhall._gateways.ggs import settings
-from plyhall._gateways.ggs.commands import Rebuff, cited, first_word, os_command
+from plyhall._gateways.ggs.commands import Commands, Rebuff, cited, first_word
 from plyhall._gateways.ggs.figures import read_id, read_move
-from plyhall._hall.services.chat import Chat
 from plyhall._hall.table import Table
-from plyhall._hall.timekeeping import now
 from plyhall._numbers import parse_number
 from plyhall._referee import Refusal
-from plyhall._referee.events import seen_by
+from plyhall._rules import IllegalMove
 
 if TYPE_CHECKING:
     from plyhall._gateways.ggs.session import GgsSession
+
+os_command = Commands()
 
 TRUST_MS = 4000
 """How far a trusted player's own figure may fall short of the time measured."""
@@ -28,20 +27,20 @@ TRUST_MS = 4000
 
 def _live(session: GgsSession, word: str) -> Table | None:
     table = session.hall.tables.in_progress(read_id(word)[0], session.account.name)
-    return table if table and session.office.is_live(table) else None
+    return table if table and session.server.is_live(table) else None
 
 
 def _match_in(session: GgsSession, command: str, text: str, as_player: bool = True) -> tuple[Table, int | None, str]:
     """The table and board that a command names, or else the player's only match, and the rest of the text."""
     word, rest = first_word(text)
     name = session.account.name
-    if not word.startswith(".") and len(own := session.office.playing(name)) == 1:
+    if not word.startswith(".") and len(own := session.server.playing(name)) == 1:
         return own[0], None, text
     if not word:
-        raise PlyhallError(f"{command} <match>.")
+        raise PlyhallError("{command} <match>.", command=command)
     table = _live(session, word)
     if table is None or (as_player and name not in table.players):
-        raise PlyhallError(f"match {cited(word[0] + word[1:].partition('.')[0])} not found.")
+        raise PlyhallError("match {word} not found.", word=cited(word[0] + word[1:].partition(".")[0]))
     return table, read_id(word)[1], rest
 
 
@@ -50,9 +49,9 @@ def _refusals(id: str) -> Iterator[None]:
     try:
         yield
     except IllegalMove:
-        raise Rebuff(f"error {id} illegal move") from None
+        raise Rebuff("error {id} illegal move", id=id) from None
     except Refusal as error:
-        raise Rebuff(f"error {id} {error}") from None
+        raise Rebuff("error {id} {error}", id=id, error=error) from None
 
 
 @os_command("play")
@@ -60,7 +59,7 @@ def play(session: GgsSession, command: str, text: str) -> None:
     table, number, text = _match_in(session, command, text)
     match, player = table.match, table.player(session.account.name)
     if (number is not None) != match.game.synchro:
-        raise Rebuff(f"error .{table.id} game id needed (only) in synchro games")
+        raise Rebuff("error .{id} game id needed (only) in synchro games", id=table.id)
     with _refusals(f".{table.id}" if number is None else f".{table.id}.{number}"):
         if (number or 0) >= len(match.boards):
             raise Refusal("wrong game!")
@@ -75,16 +74,16 @@ def play(session: GgsSession, command: str, text: str) -> None:
         if not is_due:
             board.position.play(sent.move)  # GGS tests legality before the turn
             raise Refusal("not your turn")
-        spent = measured = board.timers[player].spent(now())
+        spent = measured = table.spent(player, board.number)
         # Only another GGS client has the same allowance for lag, so against others a claim can only add time.
-        is_trusted = session.profile.trust and all(name in session.office.sessions for name in table.players)
+        is_trusted = session.profile.trust and all(name in session.server.sessions for name in table.players)
         shortfall = measured - TRUST_MS - sent.claimed
         if is_trusted and shortfall <= 0:
             spent = sent.claimed
         elif session.profile.trust:
             spent = max(measured, sent.claimed)
-        ply, audience = len(board.plies), session.office.audience(table)
-        session.office.notes(table).spellings[board.number, ply] = sent.spelling
+        ply, audience = len(board.plies), session.server.audience(table)
+        session.server.notes(table).spellings[board.number, ply] = sent.spelling
         views = [(each, each.views.get(table.id)) for each in audience] if is_trusted and shortfall > 0 else []
         table.move(player, board.number, ply, sent.move, spent)
     for each, view in views:
@@ -97,27 +96,27 @@ def play(session: GgsSession, command: str, text: str) -> None:
 def resign(session: GgsSession, command: str, text: str) -> None:
     table, _, rest = _match_in(session, command, text)
     if rest:  # `resign 12` must not give up another match than the one meant
-        raise PlyhallError(f"match {cited(rest)} not found.")
+        raise PlyhallError("match {rest} not found.", rest=cited(rest))
     table.resign(table.player(session.account.name))
 
 
 @os_command("break")
 def adjourn(session: GgsSession, command: str, text: str) -> None:
     table, _, _ = _match_in(session, command, text)
-    if reason := session.office.why_unbreakable(table):
+    if reason := session.server.why_unbreakable(table):
         raise PlyhallError(reason)
-    session.office.break_off(table, session.account.name)
+    session.server.break_off(table, session.account.name)
 
 
 @os_command("abort", "undo", "score", "draw")
 def propose(session: GgsSession, kind: str, text: str) -> None:
     table, _, text = _match_in(session, kind, text)
     match, value = table.match, None
-    if kind == "abort" and session.office.in_tournament(table):
+    if kind == "abort" and session.server.in_tournament(table):
         raise PlyhallError("you can not abort tournament game.")
     with _refusals(f".{table.id}"):
         if match.game.synchro and kind in ("undo", "score"):
-            raise Refusal(f"no {kind} in synchro games")
+            raise Refusal("no {kind} in synchro games", kind=kind)
         if kind == "undo" and len(match.boards[0].plies) <= match.game.bidding:
             raise Refusal("nothing to undo")
         if kind == "score":
@@ -135,10 +134,8 @@ def _score(text: str) -> Decimal:
 @os_command("moves")
 def moves(session: GgsSession, command: str, text: str) -> None:
     table, number, _ = _match_in(session, command, text, as_player=False)
-    name = session.account.name
-    events = seen_by(table.player(name) if name in table.players else None, table.match.catch_up(now()))
-    events = [event for event in events if number in (None, event.board)]
-    for message in session.office.view(table, session).hear(events, session.profile.client):
+    events = [event for event in table.seen_by(session.account.name) if number in (None, event.board)]
+    for message in session.server.view(table, session).hear(events, session.profile.client):
         if message.startswith("join"):
             session.reply("/os", message)
 
@@ -147,7 +144,7 @@ def moves(session: GgsSession, command: str, text: str) -> None:
 def watch(session: GgsSession, command: str, text: str) -> None:
     sign, *words = text.split() or [""]
     if not sign:
-        counts = [f".{each.id}({len(each.watchers)})" for each in session.office.live(session) if each.watchers]
+        counts = [f".{each.id}({len(each.watchers)})" for each in session.server.live(session) if each.watchers]
         session.reply("/os", f"watch {len(counts)} : {' '.join(counts)}")
         return
     if sign not in ("+", "-", "%"):
@@ -168,13 +165,13 @@ def watch(session: GgsSession, command: str, text: str) -> None:
             _tell_of_watcher(session, sign, table)
             session.watch(table)
     if unknown:
-        raise Rebuff(f"watch {sign} ERR not found: {' '.join(unknown)}")
+        raise Rebuff("watch {sign} ERR not found: {choices}", sign=sign, choices=" ".join(unknown))
 
 
 def _tell_of_watcher(session: GgsSession, sign: str, table: Table) -> None:
-    for each in session.office.audience(table):
+    for each in session.server.audience(table):
         if each.profile.watch and session.hall.visibility.sees(each.account.name, session.account.name):
-            login = session.office.login_of(session.account.name, each)
+            login = session.server.login_of(session.account.name, each)
             # Engines would read `+ match watch` as the start of a match.
             each.reply("/os", f" {sign} {'~' * (login == 'match')}{login} watch .{table.id}")
 
@@ -187,4 +184,4 @@ def tell(session: GgsSession, command: str, text: str) -> None:
     if not (id := read_id(word)[0]):  # with an id, it may have just ended
         table, _, rest = _match_in(session, command, text)
         id = table.id
-    session.hall[Chat].say(session, id, rest.replace("\\", "\n"), to_players=to != "o", to_watchers=to != "p")
+    session.hall.chat.say(session, id, rest.replace("\\", "\n"), to_players=to != "o", to_watchers=to != "p")

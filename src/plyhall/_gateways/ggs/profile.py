@@ -48,7 +48,9 @@ def edit_list(entries: list[str], sign: str, words: list[str]) -> None:
     else:
         edited = [entry for entry in entries if sign == "-" and entry not in words]
     if len(edited) > MAX_ENTRIES or any(len(word) > MAX_WORD for word in edited):
-        raise PlyhallError(f"a list holds at most {MAX_ENTRIES} names of up to {MAX_WORD} characters.")
+        raise PlyhallError(
+            "a list holds at most {limit} names of up to {limit2} characters.", limit=MAX_ENTRIES, limit2=MAX_WORD
+        )
     entries[:] = edited
 
 

@@ -8,18 +8,19 @@ from itertools import count
 from typing import TYPE_CHECKING, Any
 
 from plyhall._errors import PlyhallError
-from plyhall._games import parse_game
 from plyhall._games.othello import Othello
 from plyhall._gateways.ggs.figures import clock_setting
 from plyhall._gateways.ggs.formulas import parse_formula
 from plyhall._hall.accounts import Account
+from plyhall._hall.chat import Told
 from plyhall._hall.lobby import Offer
-from plyhall._hall.services.chat import Told
 from plyhall._hall.table import Table
+from plyhall._hall.visitor import Notice
 from plyhall._referee import Clock
+from plyhall._rules import parse_game
 
 if TYPE_CHECKING:
-    from plyhall._gateways.ggs.office import Office
+    from plyhall._gateways.ggs.server import GgsServer
     from plyhall._gateways.ggs.session import GgsSession
 
 MAX_STORED = 64
@@ -54,6 +55,16 @@ class Request:
         return other, kind, None if seat is None else seat ^ me, self.clocks[me], self.clocks[1 - me], self.rated
 
 
+@dataclass(frozen=True)
+class Requested(Notice):
+    request: Request
+
+
+@dataclass(frozen=True)
+class Dropped(Notice):
+    id: int
+
+
 def request_of(offer: Offer) -> Request | None:
     """None if GGS has no way to say what is offered."""
     game = offer.game
@@ -80,10 +91,10 @@ def _clock_facts(side: str, clock: Clock) -> dict[str, int]:
     }
 
 
-class Desk:
-    def __init__(self, office: Office) -> None:
-        self._office = office
-        self._hall = office.hall
+class Requests:
+    def __init__(self, server: GgsServer) -> None:
+        self._server = server
+        self._hall = server.hall
         self._resumptions: dict[int, Request] = {}
         self._ids = count(_FIRST_RESUMPTION)
         self._is_hushed = False
@@ -94,8 +105,8 @@ class Desk:
 
     def line(self, request: Request, viewer: GgsSession) -> str:
         def player(name: str) -> str:
-            rating = self._office.ratings.standing(name, request.game.pool).rating
-            return f"{rating:6.1f} {self._office.login_of(name, viewer):<8}"
+            rating = self._server.ratings.standing(name, request.game.pool).rating
+            return f"{rating:6.1f} {self._server.login_of(name, viewer):<8}"
 
         own, other = map(clock_setting, request.clocks)
         mode = "S" if request.stored else "R" if request.rated else "U"
@@ -104,16 +115,16 @@ class Desk:
         return f"{f'.{request.id}':>4} {player(request.asker)} {own} {request.game.ggs_type:>8} {mode} {opponent}{tail}"
 
     def _facts(self, request: Request, owner: str) -> dict[str, Any]:
-        office, game, asker = self._office, request.game, request.asker
+        server, game, asker = self._server, request.game, request.asker
         seat = game.preferred_seat
-        own, other = (office.ratings.standing(name, game.pool).rating for name in (owner, asker))
+        own, other = (server.ratings.standing(name, game.pool).rating for name in (owner, asker))
 
         def change(player: int, margin: float) -> float:
             bounded = max(-1e6, min(margin, 1e6))
-            return office.ratings.assess(game.pool, owner, asker, bounded)[player].value - (own, other)[player]
+            return server.ratings.assess(game.pool, owner, asker, bounded)[player].value - (own, other)[player]
 
         def playing(is_random: bool) -> int:
-            games = (table.match.game for table in office.playing(owner))
+            games = (table.match.game for table in server.playing(owner))
             return sum(bool(each.random_discs) == is_random for each in games if isinstance(each, Othello))
 
         return {
@@ -127,7 +138,7 @@ class Desk:
             "anti": game.anti,
             "size": game.board.number,
             "discs": game.random_discs,
-            "stored": sum(asker in table.players for table in office.stored.of(owner)),
+            "stored": sum(asker in table.players for table in server.stored.of(owner)),
             "mr": own,
             "or": other,
             "mc": "?" if seat is None else "WB"[seat],
@@ -140,12 +151,12 @@ class Desk:
 
     def _consult(self, request: Request) -> bool:
         """Whether the opponent's settings accept it at once. Raises an error if they refuse it."""
-        opponent = self._office.sessions.get(request.opponent or "")
+        opponent = self._server.sessions.get(request.opponent or "")
         try:
             return opponent is not None and self._judge(request, opponent)
         except PlyhallError:
             # Whoever is also in the browser can answer for themselves there.
-            if self._office.is_only_on_ggs(request.opponent or ""):
+            if self._server.is_only_on_ggs(request.opponent or ""):
                 raise
             return False
 
@@ -155,7 +166,7 @@ class Desk:
             raise PlyhallError("the opponent is ignoring you.")
         if request.rated and not request.stored and not opponent.profile.rated:
             raise PlyhallError(_MISMATCH)
-        if len(self._office.playing(name)) >= opponent.profile.open:
+        if len(self._server.playing(name)) >= opponent.profile.open:
             raise PlyhallError(_NOT_ACCEPTING)
         facts = self._facts(request, name)
         if parse_formula(opponent.profile.dform).holds(facts):
@@ -163,15 +174,15 @@ class Desk:
         return parse_formula(opponent.profile.aform).holds(facts)
 
     def check_slot(self, session: GgsSession) -> None:
-        if len(self._office.playing(session.account.name)) >= session.profile.open:
+        if len(self._server.playing(session.account.name)) >= session.profile.open:
             raise PlyhallError(_NO_SLOT)
 
     def ask(self, session: GgsSession, request: Request, opponent: Account | None) -> None:
-        office, name = self._office, request.asker
+        server, name = self._server, request.asker
         if opponent and not request.stored:
-            if len(office.stored.of(name)) >= MAX_STORED:
+            if len(server.stored.of(name)) >= MAX_STORED:
                 raise PlyhallError("you have too many stored matches.")
-            if len(office.stored.of(opponent.name)) >= MAX_STORED:
+            if len(server.stored.of(opponent.name)) >= MAX_STORED:
                 raise PlyhallError("the opponent has too many stored matches.")
         if opponent and session.lists(session.profile.ignore, opponent.name):
             raise PlyhallError("you are ignoring the opponent.")
@@ -204,16 +215,15 @@ class Desk:
 
     def _ask_to_resume(self, request: Request, table: Table, is_accepted: bool) -> None:
         # Other protocols have no way to answer, and already show the match as in progress.
-        if is_accepted or request.opponent not in self._office.sessions:
+        if is_accepted or request.opponent not in self._server.sessions:
             self._resume(table)
             return
         request.id = next(self._ids)
         self._resumptions[request.id] = request
-        for session in self._office.audience(table):
-            self._hall.store.after(session.show_request, request)
+        self._hall.presence.notify_visitors(self._server.audience(table), Requested(request))
 
     def _resume(self, table: Table) -> None:
-        self._office.resume(table)
+        self._server.resume(table)
         self.withdraw_resumptions(table)
 
     def withdraw_resumptions(self, table: Table) -> None:
@@ -226,7 +236,7 @@ class Desk:
         name, request = session.account.name, request_of(offer)
         if self._is_hushed:
             return
-        if name in offer.invited and not (request and self._office.is_only_on_ggs(offer.asker)):
+        if name in offer.invited and not (request and self._server.is_only_on_ggs(offer.asker)):
             # Later, since the lobby may still be busy with it.
             asyncio.get_running_loop().call_soon(self._answer_stranger, session, offer)
         elif request and self._stands(offer):
@@ -249,12 +259,12 @@ class Desk:
             return
         try:
             if request is None:
-                if self._office.is_only_on_ggs(name):
+                if self._server.is_only_on_ggs(name):
                     raise PlyhallError("it plays only Othello, and not from a chosen position.")
             elif self._consult(request):
                 self._hall.lobby.accept(session.account, offer.id)
             else:
-                self._hall.store.after(session.show_request, request)
+                self._hall.presence.notify_visitors([session], Requested(request))
         except PlyhallError as error:
             if offer.lasts:  # it can wait for the player to come by another way
                 return
@@ -265,7 +275,7 @@ class Desk:
         if request.asker == session.account.name:
             raise PlyhallError("you cannot accept your own match request.")
         self.check_slot(session)
-        if not self._office.is_free(request.asker):
+        if not self._server.is_free(request.asker):
             raise PlyhallError(_NOT_ACCEPTING)
         if request.stored:
             self._resume(request.stored)
@@ -280,11 +290,10 @@ class Desk:
             self._hall.lobby.decline(name, request.id)
             return
         del self._resumptions[request.id]
-        for session in self._office.audience(request.stored):
-            self._hall.store.after(session.hide_request, request.id)
+        self._hall.presence.notify_visitors(self._server.audience(request.stored), Dropped(request.id))
 
     def clear_if_full(self, name: str) -> None:
-        if not self._office.is_free(name):
+        if not self._server.is_free(name):
             for request in self.shown_to(name):
                 if name in (request.asker, request.opponent) and not request.lasts:
                     self.drop(name, request)

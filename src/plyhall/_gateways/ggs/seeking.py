@@ -7,19 +7,21 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from plyhall._errors import PlyhallError
-from plyhall._games import GameError, parse_game
 from plyhall._games.othello import Othello
 from plyhall._games.othello.board import BOARD_NUMBERS
 from plyhall._gateways.ggs import settings
-from plyhall._gateways.ggs.commands import Rebuff, cited, first_word, os_command
+from plyhall._gateways.ggs.commands import Commands, Rebuff, cited, first_word
 from plyhall._gateways.ggs.figures import read_id
 from plyhall._gateways.ggs.requests import Request
 from plyhall._hall.fair_play import why_unrated
 from plyhall._hall.table import Table
 from plyhall._referee import Clock, ClockError, parse_clock
+from plyhall._rules import GameError, parse_game
 
 if TYPE_CHECKING:
     from plyhall._gateways.ggs.session import GgsSession
+
+os_command = Commands()
 
 
 def read_type(word: str) -> Othello:
@@ -40,65 +42,65 @@ def read_type(word: str) -> Othello:
 
 @os_command("ask")
 def ask(session: GgsSession, _: str, text: str) -> None:
-    office, name = session.office, session.account.name
+    server, name = session.server, session.account.name
     word, text = first_word(text)
     if not word:
         raise PlyhallError("ask <.stored> | <type> <myclock> [ oppclock [ opponent ] ].")
-    office.desk.check_slot(session)
+    server.requests.check_slot(session)
     if word.startswith("."):
         table = session.hall.tables.in_progress(read_id(word)[0], name)
-        if table is None or table not in office.stored:
-            raise PlyhallError(f"no archived match {cited(word)} found.")
+        if table is None or table not in server.stored:
+            raise PlyhallError("no archived match {word} found.", word=cited(word))
         _ask_to_resume(session, table)
         return
     game = read_type(word)
     clocks: list[Clock] = []
     with suppress(ClockError):  # then it is taken for the login
-        while text and len(clocks) < 2 and not office.find(text, session):
+        while text and len(clocks) < 2 and not server.find(text, session):
             word, rest = first_word(text)
             clocks.append(parse_clock(word))
             text = rest
-    opponent = office.find(text, session) if text else None
+    opponent = server.find(text, session) if text else None
     if text and opponent is None:
-        raise PlyhallError(f"user {cited(text)} not found.")
+        raise PlyhallError("user {text} not found.", text=cited(text))
     if opponent == session.account:
         raise PlyhallError("you cannot play against yourself.")
     clocks = clocks or [Clock()]
     rated = session.profile.rated and not why_unrated(game, clocks)
     request = Request(name, opponent.name if opponent else None, game, (clocks[0], clocks[-1]), rated)
-    office.desk.ask(session, request, opponent)
+    server.requests.ask(session, request, opponent)
 
 
 def _ask_to_resume(session: GgsSession, table: Table) -> None:
     name, game, clocks = session.account.name, table.match.game, table.match.setup.clocks
     if name not in table.players:
-        raise PlyhallError(f"archived match '.{table.id}' is not yours.")
+        raise PlyhallError("archived match '.{id}' is not yours.", id=table.id)
     me = table.player(name)
     opponent = session.hall.presence.find(table.players[1 - me])
     if opponent is None:
-        raise PlyhallError(f"no opponent present for archived match '.{table.id}'.")
+        raise PlyhallError("no opponent present for archived match '.{id}'.", id=table.id)
     assert isinstance(game, Othello)
     request = Request(name, opponent.name, game, (clocks[me], clocks[1 - me]), table.rated, table)
-    session.office.desk.ask(session, request, opponent)
+    session.server.requests.ask(session, request, opponent)
 
 
 @os_command("continue")
 def resume_all(session: GgsSession, _: str, text: str) -> None:
-    for table in session.office.stored.of(session.account.name):
+    for table in session.server.stored.of(session.account.name):
         with suppress(PlyhallError):
-            session.office.desk.check_slot(session)
+            session.server.requests.check_slot(session)
             _ask_to_resume(session, table)
 
 
 def _visible(session: GgsSession) -> list[Request]:
-    return session.office.desk.shown_to(session.account.name)
+    return session.server.requests.shown_to(session.account.name)
 
 
 def _named(session: GgsSession, word: str, requests: list[Request]) -> list[Request]:
     """The requests with this id, or between this login and the reader."""
     if word.startswith("."):
         return [request for request in requests if (request.id, None) == read_id(word)]
-    account = session.office.find(word, session)
+    account = session.server.find(word, session)
     return [request for request in requests if account and account.name in (request.asker, request.opponent)]
 
 
@@ -107,15 +109,15 @@ def accept(session: GgsSession, _: str, text: str) -> None:
     if not text.startswith("."):
         raise PlyhallError("accept <id>.")
     if not (found := _named(session, text, _visible(session))):
-        raise PlyhallError(f"request {cited(text)} not found.")
-    session.office.desk.accept(session, found[0])
+        raise PlyhallError("request {text} not found.", text=cited(text))
+    session.server.requests.accept(session, found[0])
 
 
 @os_command("decline", "cancel")
 def drop(session: GgsSession, command: str, text: str) -> None:
     name = session.account.name
     if not text:
-        raise PlyhallError(f"{command} <id|login> .. <id|login>.")
+        raise PlyhallError("{command} <id|login> .. <id|login>.", command=command)
     requests = [each for each in _visible(session) if (each.asker == name) == (command == "cancel")]
     for word in text.split()[:64]:
         if not (found := _named(session, word, requests)):
@@ -123,8 +125,8 @@ def drop(session: GgsSession, command: str, text: str) -> None:
         for request in found:
             requests.remove(request)
             if request.stored and command == "decline":
-                session.office.stored.declined(request.stored, name)
-            session.office.desk.drop(name, request)
+                session.server.stored.declined(request.stored, name)
+            session.server.requests.drop(name, request)
 
 
 @os_command("request")
@@ -147,5 +149,5 @@ def list_requests(session: GgsSession, command: str, text: str) -> None:
         heading += f" {title}({len(shown)}/{len(group)})"
         if shown:
             rows.append(f"{'sent' if title == 'send' else title} {len(shown)}")
-            rows += (session.office.desk.line(each, session) for each in shown)
+            rows += (session.server.requests.line(each, session) for each in shown)
     session.reply("/os", "\n".join([heading, *rows]))

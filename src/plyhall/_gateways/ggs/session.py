@@ -4,36 +4,41 @@ from __future__ import annotations
 
 import asyncio
 import logging
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from plyhall._errors import PlyhallError
 from plyhall._gateways.ggs import director, entrance, hub, listings, playing, seeking, settings
-from plyhall._gateways.ggs.commands import SERVICES, Pending, Rebuff, cited, first_word
+from plyhall._gateways.ggs.commands import Handler, Rebuff, cited, first_word
 from plyhall._gateways.ggs.matches import MatchView, own_move_first
-from plyhall._gateways.ggs.office import Office, sender_name
+from plyhall._gateways.ggs.notices import Adjourned, Arrival, Opened
 from plyhall._gateways.ggs.profile import Profile, read_profile, write_profile
-from plyhall._gateways.ggs.requests import Request
-from plyhall._gateways.pacing import PacedSession, Wire
+from plyhall._gateways.ggs.requests import Dropped, Request, Requested
+from plyhall._gateways.pacing import PacedSession, Pending, Wire
+from plyhall._hall.adjournments import Adjourner
+from plyhall._hall.chat import Posted, Said, Talk
 from plyhall._hall.errors import HallError
-from plyhall._hall.hall import Hall
 from plyhall._hall.lobby import Offered, Withdrawn
+from plyhall._hall.moderation import Expelled
 from plyhall._hall.names import key_of
-from plyhall._hall.services.adjournments import Adjourner
-from plyhall._hall.services.chat import Chat, Posted, Said, Talk
-from plyhall._hall.services.moderation import Expelled
-from plyhall._hall.services.upkeep import ServerState
 from plyhall._hall.table import Table
+from plyhall._hall.upkeep import ServerState
 from plyhall._hall.visitor import Notice
 from plyhall._protocol import LineSplitter, ProtocolError
 from plyhall._referee.events import Event, Finished, Started
 
+if TYPE_CHECKING:
+    from plyhall._gateways.ggs.server import GgsServer
+
 _log = logging.getLogger(__name__)
 
 _MAX_LINE = 8192
-_COMMAND_MODULES = (director, hub, listings, playing, seeking, settings)  # each registers its own
+# Edax runs, as a command, any tell from a login that begins like one of the first seven, and NTest any from `n2` or
+# `adsfadsf`.
+_MISREAD = re.compile("delorme|dan|mic|romano|HCyrano|romelica|ohr|n2$|adsfadsf$")
 
 
 _Step = tuple[str, Callable[[], Pending]]
@@ -41,9 +46,14 @@ _Step = tuple[str, Callable[[], Pending]]
 
 
 class GgsSession(PacedSession[_Step], Adjourner):
-    def __init__(self, hall: Hall, wire: Wire) -> None:
-        super().__init__(hall, wire)
-        self.office = Office.of(hall)
+    services: ClassVar[dict[str, dict[str, Handler]]] = {
+        "/os": seeking.os_command | playing.os_command | listings.os_command | settings.os_command,
+        "/td": director.td_command,
+    }
+
+    def __init__(self, server: GgsServer, wire: Wire) -> None:
+        super().__init__(hall := server.hall, wire)
+        self.server = server
         self.login = ""  # as the client gave it
         self.guest_password = ""
         self.is_logged_in = False
@@ -79,18 +89,17 @@ class GgsSession(PacedSession[_Step], Adjourner):
         self._is_unended = False
 
     def reply(self, sender: str, text: str) -> None:
-        """Answer in turn: it must not overtake, or give away, what is still on its way to disk. "" is the hub."""
+        """Say something in its turn. "" is the hub."""
         if sender:
-            self.hall.store.after(self.send_from, sender, text)
+            self._in_turn(self.send_from, sender, text)
         else:
             body = text.rstrip().replace("READY", "Ready").replace("\n", "\r\n")
-            self.hall.store.after(self.wire.send, f": {body}\r\n")
+            self._in_turn(self.wire.send, f": {body}\r\n")
 
     # What is received
 
-    @staticmethod
-    def refusal(error: HallError) -> str:
-        return f": ERR {error}\r\n"
+    def _tell_of_failure(self, error: HallError) -> None:
+        self.wire.send(f": ERR {error}\r\n")
 
     def receive(self, data: bytes) -> None:
         self._backlog += (("", partial(self._read, line)) for line in self._splitter.feed(data))
@@ -108,7 +117,7 @@ class GgsSession(PacedSession[_Step], Adjourner):
     def _read(self, line: str | ProtocolError) -> Pending:
         if not self.is_logged_in:
             return self._enter(line.strip() if isinstance(line, str) else "")
-        self._ready = ("", partial(self.hall.store.after, self._send_ready))
+        self._ready = ("", partial(self._in_turn, self._send_ready))
         self._told = 0
         self._backlog.appendleft(self._ready)
         if isinstance(line, ProtocolError):
@@ -121,11 +130,11 @@ class GgsSession(PacedSession[_Step], Adjourner):
         name, rest = first_word(text)
 
         def carry_out() -> Pending:
-            if name not in SERVICES[service]:
+            if name not in self.services[service]:
                 if service == "/td":
-                    raise Rebuff(f"ERR 1: {cited(name)[1:-1]}: unknown command - type help or ? for help")
-                raise PlyhallError(f"command {cited(name)} not recognized.")
-            return SERVICES[service][name](self, name, rest)
+                    raise Rebuff("ERR 1: {name}: unknown command - type help or ? for help", name=cited(name)[1:-1])
+                raise PlyhallError("command {name} not recognized.", name=cited(name))
+            return self.services[service][name](self, name, rest)
 
         self._told += 1
         self._backlog.insert(self._backlog.index(self._ready) + self._told, (service, carry_out))
@@ -135,11 +144,11 @@ class GgsSession(PacedSession[_Step], Adjourner):
     async def _enter(self, line: str) -> None:
         try:
             if self._is_known is None:
-                self.login, self._is_known = line, await entrance.check_login(self.office, line)
+                self.login, self._is_known = line, await entrance.check_login(self.server, line)
                 self.wire.send(f"{entrance.PASSWORD_PROMPT}\r\n")
                 return
             is_known, self._is_known = self._is_known, None
-            self.account = await entrance.admit(self.office, self.login, line, is_known, self.wire.address)
+            self.account = await entrance.admit(self.server, self.login, line, is_known, self.wire.address)
         except PlyhallError as error:
             self._failures += 1
             self.wire.send(f": ERR {error}\r\n")
@@ -148,7 +157,7 @@ class GgsSession(PacedSession[_Step], Adjourner):
             else:
                 self.close()
             return
-        await self.hall.store.settled()
+        await self.hall.store.settled(patiently=True)
         if self.account.is_guest:
             self.guest_password = line
         else:
@@ -157,14 +166,16 @@ class GgsSession(PacedSession[_Step], Adjourner):
             self._come_in()
 
     def _come_in(self) -> None:
-        office, name = self.office, self.account.name
+        server, name = self.server, self.account.name
         self._deadline.cancel()
         self._saved = self.profile.to_json()
         self._send_ready()
         self.send_presence("+ /os 1")  # Edax waits for this, and never asks for it
-        earlier, office.sessions[name] = office.sessions.get(name), self
+        earlier, server.sessions[name] = server.sessions.get(name), self
         if self.account.is_guest:
-            office.guests[key_of(self.login)] = self
+            server.guests[key_of(self.login)] = self
+        else:
+            self.user = name
         self.is_logged_in = True
         self.hall.enter(self)
         if earlier:
@@ -172,9 +183,9 @@ class GgsSession(PacedSession[_Step], Adjourner):
             earlier.close()
         for channel in self.profile.channels:
             with suppress(PlyhallError):
-                self.hall[Chat].join(self, channel)
+                self.hall.chat.join(self, channel)
         for line in hub.present(self, self.profile.arrivals):
-            self.hall.store.after(self.send_presence, line)
+            self._in_turn(self.send_presence, line)
 
     def save(self) -> None:
         """Call this after changing the profile."""
@@ -184,36 +195,36 @@ class GgsSession(PacedSession[_Step], Adjourner):
 
     def close(self) -> None:
         self.disconnected()
-        self.hall.store.after(self.wire.close)
+        self.hang_up()
 
     def _leave(self) -> None:
         self._deadline.cancel()
         if not self.is_logged_in:
             return
         self.is_logged_in = False
-        office, name = self.office, self.account.name
-        self.hall.store.after(self.views.clear)  # what its leaving brings about is for the others to hear
-        is_replaced = office.sessions.get(name) is not self
+        server, name = self.server, self.account.name
+        self._in_turn(self.views.clear)  # what its leaving brings about is for the others to hear
+        is_replaced = server.sessions.get(name) is not self
         if not is_replaced:
-            office.desk.forget(name)
-            for table in office.playing(name):
-                if not office.is_stopping and not office.why_unbreakable(table):
-                    office.break_off(table, name)
+            server.requests.forget(name)
+            for table in server.playing(name):
+                if not server.is_stopping and not server.why_unbreakable(table):
+                    server.break_off(table, name)
         self.hall.leave(self)
         if not is_replaced:
-            del office.sessions[name]
-        if office.guests.get(key_of(self.login)) is self:
-            del office.guests[key_of(self.login)]
+            del server.sessions[name]
+        if server.guests.get(key_of(self.login)) is self:
+            del server.guests[key_of(self.login)]
 
     def lists(self, entries: list[str], name: str) -> bool:
         """Whether one of the profile's lists has this account."""
-        return bool(entries) and not {"*", name.lower(), self.office.login_of(name, self).lower()}.isdisjoint(entries)
+        return bool(entries) and not {"*", name.lower(), self.server.login_of(name, self).lower()}.isdisjoint(entries)
 
     # What the hall tells
 
     def watch(self, table: Table) -> None:
         is_new = table.id not in self.watching and self.account.name not in table.players
-        if is_new and self.is_logged_in and not table.match.result and self.office.is_live(table):
+        if is_new and self.is_logged_in and not table.match.result and self.server.is_live(table):
             self.watching.add(table.id)
             self.hall.tables.watch(self, table)
 
@@ -227,11 +238,11 @@ class GgsSession(PacedSession[_Step], Adjourner):
         view = self.views.get(table.id)
         if view is None:
             is_player = self.account.name in table.players
-            if not (isinstance(events[0], Started) and self.office.is_live(table)):
+            if not (isinstance(events[0], Started) and self.server.is_live(table)):
                 return
             if not is_player and table.id not in self.watching:
                 return
-            view = self.views[table.id] = self.office.view(table, self)
+            view = self.views[table.id] = self.server.view(table, self)
             if is_player:
                 self.send_from("/os", view.opening())
         if view.game.synchro and self.account.name in table.players:
@@ -239,14 +250,19 @@ class GgsSession(PacedSession[_Step], Adjourner):
         for message in view.hear(events, self.profile.client):
             self.send_from("/os", message)
         if isinstance(events[-1], Finished):
-            changes = self.office.ratings.recent(table.id) or ()
+            changes = self.server.ratings.recent(table.id) or ()
             if changes:
                 self.send_from("/os", view.rating_update(changes))
             self.send_from("/os", view.closing(changes))
             del self.views[table.id]
             self.watching.discard(table.id)
 
-    def adjourned(self, table: Table, by: int) -> None:
+    def _opened(self, table: Table) -> None:
+        self.send_from("/os", self.server.view(table, self).opening())
+        if self.is_logged_in and any(self.lists(self.profile.track, name) for name in table.players):
+            asyncio.get_running_loop().call_soon(self.watch, table)
+
+    def _adjourned(self, table: Table, by: int) -> None:
         if view := self.views.pop(table.id, None):
             for message in view.adjournment(by):
                 self.send_from("/os", message)
@@ -254,36 +270,46 @@ class GgsSession(PacedSession[_Step], Adjourner):
 
     def show_request(self, request: Request) -> None:
         if request.id not in self._requests:  # NTest stops at a second + for one id
-            self._requests[request.id] = self.office.desk.line(request, self)
+            self._requests[request.id] = self.server.requests.line(request, self)
             self.send_from("/os", f"+ {self._requests[request.id]}")
 
-    def hide_request(self, id: int) -> None:
+    def _hide_request(self, id: int) -> None:
         if line := self._requests.pop(id, None):
             self.send_from("/os", f"- {line}")
 
     def notify(self, notice: Notice) -> None:
         match notice:
             case Offered():
-                self.office.desk.offered(self, notice.offer)
+                self.server.requests.offered(self, notice.offer)
             case Withdrawn():
-                self.hide_request(notice.offer.id)
+                self._hide_request(notice.offer.id)
+            case Requested():
+                self.show_request(notice.request)
+            case Dropped():
+                self._hide_request(notice.id)
+            case Arrival():
+                self.send_presence(notice.line)
+            case Opened():
+                self._opened(notice.table)
+            case Adjourned():
+                self._adjourned(notice.table, notice.by)
             case Talk() if not self.lists(self.profile.ignore, notice.sender):
                 self._hear(notice)
             case ServerState("stopping"):
-                self.office.is_stopping = True
+                self.server.is_stopping = True
             case Expelled():
                 self.reply("", f"ERR {notice.text}.")
                 asyncio.get_running_loop().call_soon(self.close)
 
     def _hear(self, talk: Talk) -> None:
-        login = self.office.login_of(talk.sender, self)
+        login = self.server.login_of(talk.sender, self)
         if isinstance(talk, Posted):
             if talk.origin is not self:
                 self.send_from(f".{talk.channel} {login}", talk.text)
         elif not isinstance(talk, Said):
-            self.send_from(sender_name(login), talk.text)
+            self.send_from(f"~{login}" if _MISREAD.match(login) else login, talk.text)
         elif talk.sender != self.account.name and self.profile.hear:
             view = self.views.get(talk.match)
-            rating = self.office.ratings.standing(talk.sender, view.game.pool if view else "othello:8").rating
+            rating = self.server.ratings.standing(talk.sender, view.game.pool if view else "othello:8").rating
             to = "A" if talk.to_players == talk.to_watchers else "P" if talk.to_players else "O"
             self.send_from("/os", f".{talk.match} {to} {rating:4.0f} {login}: {talk.text}")

@@ -5,18 +5,20 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from plyhall._errors import PlyhallError
-from plyhall._gateways.ggs.commands import Rebuff, os_command, whole_number
+from plyhall._gateways.ggs.commands import Commands, Rebuff, whole_number
 from plyhall._gateways.ggs.formulas import FormulaError, parse_formula
 from plyhall._gateways.ggs.profile import edit_list
 
 if TYPE_CHECKING:
     from plyhall._gateways.ggs.session import GgsSession
 
+os_command = Commands()
+
 
 @os_command("client", "rated", "trust", "hear")
 def switch(session: GgsSession, name: str, text: str) -> None:
     if text not in ("+", "-", ""):
-        raise PlyhallError(f"{name} [+|-].")
+        raise PlyhallError("{name} [+|-].", name=name)
     on = text == "+" if text else not getattr(session.profile, name)
     if name == "rated" and on and session.account.is_guest:
         raise PlyhallError("you are not registered.")
@@ -33,7 +35,7 @@ def ignore(session: GgsSession, name: str, text: str) -> None:
 def open_slots(session: GgsSession, _: str, text: str) -> None:
     session.profile.open = whole_number(text, "open <n>.")
     session.save()
-    session.office.desk.clear_if_full(session.account.name)
+    session.server.requests.clear_if_full(session.account.name)
 
 
 @os_command("notify", "track", "ignore")
@@ -44,7 +46,7 @@ def name_list(session: GgsSession, name: str, text: str) -> None:
         edit_list(entries, sign, words)
         session.save()
     elif sign:
-        raise PlyhallError(f"{name} [%] | [+|-] <user> .. <user>.")
+        raise PlyhallError("{name} [%] | [+|-] <user> .. <user>.", name=name)
     else:
         session.reply("/os", f"{name} {len(entries)} : {' '.join(entries)}")
 
@@ -54,11 +56,13 @@ def formula(session: GgsSession, name: str, text: str) -> None:
     try:
         parse_formula(text)
     except FormulaError as error:
-        raise Rebuff(f"{name} ERR {error}") from None
+        raise Rebuff("{name} ERR {error}", name=name, error=error) from None
     setattr(session.profile, name, " ".join(text.split()))
     session.save()
 
 
 @os_command("help")
 def show_help(session: GgsSession, _: str, text: str) -> None:
-    session.reply("/os", f"help\nask <type> [clock [opp-clock]] [login]\ncommands: {' '.join(sorted(os_command))}")
+    session.reply(
+        "/os", f"help\nask <type> [clock [opp-clock]] [login]\ncommands: {' '.join(sorted(session.services['/os']))}"
+    )

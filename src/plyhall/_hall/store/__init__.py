@@ -2,5 +2,6 @@
 
 from plyhall._hall.store.database import StoreError, default_folder
 from plyhall._hall.store.journal import Store
+from plyhall._hall.store.outbox import Outbox
 
-__all__ = ["Store", "StoreError", "default_folder"]
+__all__ = ["Outbox", "Store", "StoreError", "default_folder"]

@@ -67,9 +67,9 @@ def _copy(source: Connection, target: Connection) -> None:
 def back_up(place: URL, file: Path) -> None:
     """Write a snapshot of the store, which may be in use, to a new file. It appears whole or not at all."""
     if file.exists():
-        raise StoreError(f"{file} exists already")
+        raise StoreError("{file} exists already", file=file)
     if (live := sqlite_file(place)) and not live.exists():
-        raise StoreError(f"there is no store at {live}")
+        raise StoreError("there is no store at {live}", live=live)
     with tempfile.TemporaryDirectory(dir=file.parent) as folder, _opened(place) as engine, engine.connect() as source:
         draft = Path(folder, "backup.db")
         if live:
@@ -78,7 +78,9 @@ def back_up(place: URL, file: Path) -> None:
             source.execution_options(isolation_level="REPEATABLE READ")
             heads = ScriptDirectory.from_config(alembic_config()).get_heads()
             if set(MigrationContext.configure(source).get_current_heads()) != set(heads):
-                raise StoreError(f"{describe(place)} holds no store of this release: back it up with its own")
+                raise StoreError(
+                    "{place} holds no store of this release: back it up with its own", place=describe(place)
+                )
             with _opened(_in_file(draft)) as copy, copy.begin() as target:
                 migrate(target)
                 _copy(source, target)
@@ -96,12 +98,12 @@ def restore(file: Path, place: URL) -> None:
         draft = Path(shutil.copyfile(file, Path(resources.enter_context(tempfile.TemporaryDirectory()), "backup.db")))
         with _opened(_in_file(draft), shown=_in_file(file)) as backup, backup.begin() as source:
             if not inspect(source).has_table(matches.name):
-                raise StoreError(f"{file} is not a backup of Plyhall")
+                raise StoreError("{file} is not a backup of Plyhall", file=file)
             migrate(source)
             lock_file(place, resources)
             engine = resources.enter_context(_opened(place))
             resources.callback(Writer(engine).close)
             with engine.begin() as target:
                 if any(target.execute(select(table).limit(1)).first() for table in (accounts, matches)):
-                    raise StoreError(f"the store {describe(place)} is not empty: restore into a new one")
+                    raise StoreError("the store {place} is not empty: restore into a new one", place=describe(place))
                 _copy(source, target)

@@ -9,10 +9,10 @@ import platformdirs
 from alembic import command
 from alembic.config import Config
 from alembic.util import CommandError
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
-from plyhall import _platform
 from plyhall._errors import PlyhallError
 
 # Notice a dead connection in seconds, where the system would wait for minutes.
@@ -96,13 +96,13 @@ def lock_file(place: URL, resources: ExitStack) -> None:
         return
     try:
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = resources.enter_context(file.with_suffix(".lock").open("ab"))
-    except OSError as error:
-        raise StoreError(f"cannot use the data folder {file.parent}: {error.strerror}") from None
-    try:
-        _platform.lock(lock)
-    except OSError:
+        resources.enter_context(FileLock(file.with_suffix(".lock"), blocking=False, thread_local=False))
+    except Timeout:
         raise in_use(place) from None
+    except OSError as error:
+        raise StoreError(
+            "cannot use the data folder {parent}: {reason}", parent=file.parent, reason=error.strerror
+        ) from None
     try:
         # SQLite gives its other files the mode of this one.
         open(file, "ab", opener=owner_only).close()
@@ -110,15 +110,17 @@ def lock_file(place: URL, resources: ExitStack) -> None:
             if each.exists() and each.stat().st_mode & 0o007:
                 each.chmod(0o600)
     except OSError as error:
-        raise StoreError(f"cannot keep the store {file} private: {error.strerror}") from None
+        raise StoreError("cannot keep the store {file} private: {reason}", file=file, reason=error.strerror) from None
 
 
 def in_use(place: URL) -> StoreInUse:
-    return StoreInUse(f"another server is using the store {describe(place)}")
+    return StoreInUse("another server is using the store {place}", place=describe(place))
 
 
 def unopenable(place: URL, error: DBAPIError) -> StoreError:
-    return StoreError(f"cannot open the store {describe(place)}: {' '.join(str(error.orig).split())}")
+    return StoreError(
+        "cannot open the store {place}: {choices}", place=describe(place), choices=" ".join(str(error.orig).split())
+    )
 
 
 def alembic_config() -> Config:
@@ -134,4 +136,4 @@ def migrate(connection: Connection) -> None:
         command.upgrade(config, "head")
     except CommandError:
         place = describe(connection.engine.url)
-        raise StoreError(f"the store {place} was written by a later release of Plyhall") from None
+        raise StoreError("the store {place} was written by a later release of Plyhall", place=place) from None

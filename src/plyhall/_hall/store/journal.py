@@ -1,8 +1,4 @@
-"""Group commits. Writes gather while the last batch is on its way to disk, off the event loop.
-
-`after` is how nobody hears of anything before it is durable: its callbacks run in the order given, each
-once everything written before it has been committed.
-"""
+"""Group commits. Writes gather while the last batch is on its way to disk, off the event loop."""
 
 from __future__ import annotations
 
@@ -11,14 +7,17 @@ import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from contextvars import Context
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from plyhall._hall.errors import HallError
+from plyhall._hall.receipts import Receipt, current_receipt, not_stored
 from plyhall._hall.store.database import StoreError, StoreInUse, describe, engine_for, locate, lock_file, unopenable
+from plyhall._hall.store.outbox import Outbox, Parcels
 from plyhall._hall.store.writer import OUTAGES, Change, Writer
 
 _T = TypeVar("_T")
@@ -32,12 +31,17 @@ _CONGESTED_FROM = 100_000
 
 
 class _Batch:
-    __slots__ = ("callbacks", "changes", "entries")
+    __slots__ = ("changes", "entries", "parcels", "receipts")
 
-    def __init__(self) -> None:
+    def __init__(self, parcels: Parcels) -> None:
         self.entries: list[tuple[int, int, str]] = []
         self.changes: list[Change] = []
-        self.callbacks: list[tuple[Callable[..., object], tuple[Any, ...]]] = []
+        self.receipts: list[Receipt | None] = []  # by change
+        self.parcels = parcels
+
+
+def _unavailable() -> HallError:
+    return HallError("unavailable", "the server cannot reach its store; try again soon")
 
 
 class Store:
@@ -62,7 +66,9 @@ class Store:
             self._reading = resources.enter_context(ThreadPoolExecutor(_READERS, "store-reader"))
             self._resources = resources.pop_all()
         self._open: _Batch | None = None  # still gathering
-        self._last: _Batch | None = None  # the newest that has not been announced
+        self._changing: _Batch | None = None  # the newest with changes, until it is committed
+        self._waiters: set[asyncio.Event] = set()  # those who give up if the store fails
+        self.outbox = Outbox()
         self._flusher: asyncio.Task[None] | None = None
         self.commits = 0
         self.entries = 0
@@ -73,8 +79,8 @@ class Store:
 
     def _batch(self) -> _Batch:
         if self._open is None:
-            self._open = self._last = _Batch()
-            self._flusher = self._flusher or asyncio.create_task(self._flush())
+            self._open = _Batch(self.outbox.hold())
+            self._flusher = self._flusher or asyncio.create_task(self._flush(), context=Context())
         return self._open
 
     def append(self, match: int, number: int, line: str) -> None:
@@ -82,33 +88,63 @@ class Store:
         (self._open or self._batch()).entries.append((match, number, line))
 
     def write(self, change: Change) -> None:
-        """Run `change` on the writer's thread, in the next commit. It may be run again if that fails."""
-        self._batch().changes.append(change)
+        """Run `change` on the writer's thread, in the next commit. It may be run again if that fails.
 
-    def after(self, callback: Callable[..., object], *arguments: Any) -> None:
-        if self._last is None:
-            callback(*arguments)
-        else:
-            self._last.callbacks.append((callback, arguments))
+        If it cannot be stored, whoever asked for it is told.
+        """
+        receipt = current_receipt.get()
+        self._write(change, receipt if receipt and receipt.is_open else None)
+
+    def _write(self, change: Change, receipt: Receipt | None) -> None:
+        batch = self._changing = self._batch()
+        batch.changes.append(change)
+        batch.receipts.append(receipt)
+        if receipt:
+            receipt.has_written = True
+            self.outbox.put(receipt.report)
+
+    async def commit(self, change: Change) -> None:
+        """`write`, for a caller that goes on only once it is on disk. Raises a HallError if it cannot be stored."""
+        receipt = Receipt("")
+        self._write(change, receipt)
+        await self.settled(patiently=True)
+        if receipt.has_failed:
+            raise not_stored()
 
     @property
     def is_congested(self) -> bool:
         """So much waits for the disk that no more commands should be taken."""
-        return self._last is not None and len(self._last.callbacks) > _CONGESTED_FROM
+        return len(self.outbox) > _CONGESTED_FROM
+
+    @property
+    def is_failing(self) -> bool:
+        return self.trouble in ("failing", "lost")
 
     def probe(self) -> None:
         """Find out whether a remote database is still there, with an empty commit."""
         if self.writer.is_remote:
             self._batch()
 
-    async def settled(self) -> None:
-        """Wait until everything written so far is on disk."""
+    async def settled(self, patiently: bool = False) -> None:
+        """Wait until everything written so far is on disk. Unless `patiently`, an outage raises a HallError."""
+        if not self.outbox.is_held:
+            return
         done = asyncio.Event()
-        self.after(done.set)
-        await done.wait()
+        if not patiently:
+            self._waiters.add(done)
+        try:
+            if patiently or not self.is_failing:
+                self.outbox.put(done.set)
+                await done.wait()
+        finally:
+            self._waiters.discard(done)
+        if self.is_failing and not patiently:
+            raise _unavailable()
 
     async def read(self, query: Callable[[Connection], _T]) -> _T:
-        """Run `query` off the event loop. It sees what has been committed."""
+        """Run `query` off the event loop. It sees every change that was written before this call."""
+        if self._changing:
+            await self.settled()
 
         def run() -> _T:
             # The first try may only find out that a pooled connection died in an outage that is over.
@@ -123,7 +159,7 @@ class Store:
             if not self.trouble:
                 _log.error("cannot read the store: %s", error.orig)
             self.probe()
-            raise HallError("unavailable", "the server cannot reach its store; try again soon") from None
+            raise _unavailable() from None
 
     async def close(self) -> None:
         """Commit what is left. If that cannot be done, nobody was told of it either."""
@@ -135,6 +171,8 @@ class Store:
     def _set_trouble(self, trouble: str) -> None:
         if trouble != self.trouble:
             self.trouble = trouble
+            for waiter in self._waiters if self.is_failing else ():
+                waiter.set()
             for callback in self.on_trouble:
                 callback()
 
@@ -143,9 +181,11 @@ class Store:
         watchdog = loop.call_later(_SLOW_SECONDS, self._set_trouble, "slow")
         while True:
             try:
-                await loop.run_in_executor(
+                dropped = await loop.run_in_executor(
                     self._writing, self.writer.commit, self.commits + 1, batch.entries, batch.changes
                 )
+                for receipt in filter(None, (batch.receipts[index] for index in dropped)):
+                    receipt.has_failed = True
                 return
             except (DBAPIError, StoreInUse) as error:
                 if self.trouble != "failing":
@@ -169,12 +209,7 @@ class Store:
             if self.trouble == "failing":
                 _log.warning("the store works again")
             self._set_trouble("")
-            # A callback may add to this list, and what it adds is run too.
-            for callback, arguments in batch.callbacks:
-                try:
-                    callback(*arguments)
-                except Exception:
-                    _log.exception("an announcement failed")
-            if self._last is batch:
-                self._last = None
+            if self._changing is batch:
+                self._changing = None
+            self.outbox.release(batch.parcels)
         self._flusher = None

@@ -37,6 +37,7 @@ class Writer:
         self._engine = engine
         self.is_remote = engine.dialect.name == "postgresql"
         self.dropped_changes = 0
+        self._dropped: dict[int, set[int]] = {}  # of the last batch, by its number
         self._owner = secrets.token_hex(8)
         self._connection: Connection | None = None
         try:
@@ -67,8 +68,11 @@ class Writer:
             self._connection.close()
             self._connection = None
 
-    def commit(self, number: int, entries: Sequence[tuple[int, int, str]], changes: Sequence[Change]) -> None:
-        """Write batch `number`, exactly once however often this is called. Raises one of `OUTAGES`."""
+    def commit(self, number: int, entries: Sequence[tuple[int, int, str]], changes: Sequence[Change]) -> set[int]:
+        """Write batch `number`, exactly once however often this is called. Raises one of `OUTAGES`.
+
+        Returns the indexes of the changes that were faulty, and are left out.
+        """
         try:
             try:
                 self._commit(number, entries, changes)
@@ -76,11 +80,15 @@ class Writer:
                 raise
             except Exception:
                 # A faulty change would fail for ever, and must not take everyone's moves with it.
-                self._commit(number, entries, [self._guarded(change) for change in changes])
+                dropped = self._dropped[number] = set()
+                self._commit(number, entries, [_guarded(each, n, dropped) for n, each in enumerate(changes)])
         except DBAPIError:
             if self.is_remote:
                 self.close()
             raise
+        dropped = self._dropped.pop(number, set())
+        self.dropped_changes += len(dropped)
+        return dropped
 
     def _commit(self, number: int, entries: Sequence[tuple[int, int, str]], changes: Sequence[Change]) -> None:
         connection = self._connection or self._connect()
@@ -103,15 +111,16 @@ class Writer:
             return False
         raise StoreError("the store has changed under this server, which must be started again")
 
-    def _guarded(self, change: Change) -> Change:
-        def attempt(connection: Connection) -> None:
-            try:
-                with connection.begin_nested():
-                    change(connection)
-            except OUTAGES:
-                raise
-            except Exception:
-                self.dropped_changes += 1
-                _log.exception("a change could not be stored, and is dropped")
 
-        return attempt
+def _guarded(change: Change, index: int, dropped: set[int]) -> Change:
+    def attempt(connection: Connection) -> None:
+        try:
+            with connection.begin_nested():
+                change(connection)
+        except OUTAGES:
+            raise
+        except Exception:
+            dropped.add(index)
+            _log.exception("a change could not be stored")
+
+    return attempt

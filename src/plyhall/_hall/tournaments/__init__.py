@@ -1,1 +1,1 @@
-"""Round robins, Swiss tournaments and ladders. `services/tournaments.py` is the way in."""
+"""Round robins, Swiss tournaments and ladders. `service.py` is the way in."""

@@ -6,22 +6,18 @@ Each step changes the tournament and the hall's tables without awaiting, so both
 from __future__ import annotations
 
 import asyncio
+import contextvars
 import logging
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from plyhall._hall.services.ratings import Ratings
 from plyhall._hall.table import Table
 from plyhall._hall.tables import GRACE_SECONDS
-from plyhall._hall.timekeeping import now
 from plyhall._hall.tournaments import rounds, storage
+from plyhall._hall.tournaments.context import Context
 from plyhall._hall.tournaments.model import LADDER, LADDER_MEMORY, ROUND_ROBIN, Entrant, Pairing, Tournament
 from plyhall._referee import Setup
-
-if TYPE_CHECKING:
-    from plyhall._hall.hall import Hall
 
 _log = logging.getLogger(__name__)
 
@@ -39,12 +35,12 @@ class _Wait:
 class Director:
     def __init__(
         self,
-        hall: Hall,
+        hall: Context,
         tournament: Tournament,
         announce: Callable[[Tournament, Happening, list[Pairing]], None],
         open_table: Callable[[Tournament, Pairing, Setup, bool], Table],
     ) -> None:
-        self.hall = hall
+        self._hall = hall
         self.tournament = tournament
         self._announce = announce
         self._open_table = open_table
@@ -56,7 +52,7 @@ class Director:
     def restore(self) -> None:
         """After a restart, a player who had not yet moved is waited for afresh, and all get time to come back."""
         tournament = self.tournament
-        self._lenient_until = time.time() + GRACE_SECONDS
+        self._lenient_until = self._hall.timekeeper.wall() + GRACE_SECONDS
         if tournament.due and tournament.plan.format != LADDER and tournament.plan.patience < GRACE_SECONDS:
             tournament.due = max(tournament.due, self._lenient_until)
         for pairing, table in self._tables():
@@ -84,16 +80,16 @@ class Director:
 
     def _tables(self) -> list[tuple[Pairing, Table]]:
         undecided = self.tournament.undecided()
-        return [(each, table) for each in undecided if each.match and (table := self.hall.tables.get(each.match))]
+        return [(each, table) for each in undecided if each.match and (table := self._hall.tables.get(each.match))]
 
     def commit(
         self, happening: Happening = "changed", entrants: Iterable[Entrant] = (), pairings: Iterable[Pairing] = ()
     ) -> None:
         """Store the tournament with these of its parts, tell its followers, and do whatever is next."""
-        tournament, store, pairings = self.tournament, self.hall.store, list(pairings)
+        tournament, store, pairings = self.tournament, self._hall.store, list(pairings)
         tournament.revision += 1
         if tournament.state == "running" and tournament.due is None and not tournament.undecided():
-            tournament.due = time.time() + tournament.plan.rest
+            tournament.due = self._hall.timekeeper.wall() + tournament.plan.rest
         storage.save(store, tournament)
         storage.save_entrants(store, tournament, entrants)
         storage.save_pairings(store, tournament, pairings)
@@ -113,27 +109,27 @@ class Director:
         if tournament.state == "running" and not rounds.has_more(tournament):
             self._forfeit_unplayed()
             self.end("finished")
-        elif (seconds := tournament.due - time.time()) > 0:
+        elif (seconds := tournament.due - self._hall.timekeeper.wall()) > 0:
             self._alarm = asyncio.get_running_loop().call_later(min(seconds, 60), self.go_on)
         elif tournament.state == "waiting":
             if len(tournament.active) > 1 or tournament.plan.format == LADDER:
                 self.begin()
         elif not self._pairing:
-            self._pairing = asyncio.create_task(self._pair())
+            self._pairing = asyncio.create_task(self._pair(), context=contextvars.Context())  # on nobody's budget
 
     def begin(self) -> None:
-        tournament, ratings = self.tournament, self.hall[Ratings]
+        tournament, ratings = self.tournament, self._hall.ratings
         players = tournament.players
         for entrant in players:
             entrant.rating = ratings.rating(entrant.name, tournament.plan.game.pool).value
         for seed, entrant in enumerate(sorted(players, key=lambda each: -each.rating), 1):
             entrant.number = seed
-        tournament.state, tournament.due = "running", time.time()
+        tournament.state, tournament.due = "running", self._hall.timekeeper.wall()
         self.commit(entrants=players)
 
     async def _pair(self) -> None:
         tournament = self.tournament
-        if banned := [tournament.entrants[name] for name in tournament.active if self.hall.accounts.is_banned(name)]:
+        if banned := [tournament.entrants[name] for name in tournament.active if self._hall.accounts.is_banned(name)]:
             for entrant in banned:
                 entrant.status = "withdrawn"
             self._pairing = None
@@ -141,9 +137,9 @@ class Director:
             return
         # Anything may have happened since this task was made, and may while it waits.
         revision = tournament.revision
-        is_due = tournament.due is not None and tournament.due <= time.time() and not tournament.paused
+        is_due = tournament.due is not None and tournament.due <= self._hall.timekeeper.wall() and not tournament.paused
         try:
-            pairs = await rounds.next_round(self.hall, tournament) if is_due and rounds.has_more(tournament) else None
+            pairs = await rounds.next_round(self._hall, tournament) if is_due and rounds.has_more(tournament) else None
         except Exception:
             _log.exception("tournament %d cannot be paired, and is paused", tournament.id)
             self._pairing = None
@@ -174,7 +170,7 @@ class Director:
     def _play(self, pairing: Pairing, rated: bool) -> None:
         if pairing.second:
             plan, names = self.tournament.plan, (pairing.first, pairing.second)
-            setup = replace(Setup.draw(plan.game, names, [plan.clock] * 2, self.hall.rng), seating=(0, 1))
+            setup = replace(Setup.draw(plan.game, names, [plan.clock] * 2, self._hall.rng), seating=(0, 1))
             self._hold(pairing, self._open_table(self.tournament, pairing, setup, rated), names)
 
     def _forfeit_unplayed(self) -> None:
@@ -183,7 +179,7 @@ class Director:
         if tournament.plan.format == ROUND_ROBIN:
             pairs = [pair for pair in rounds.unplayed(tournament) if any(map(tournament.has, pair))]
             forfeits = [self._add_pairing(a, b, "1F-0F" if tournament.has(a) else "0F-1F") for a, b in pairs]
-            storage.save_pairings(self.hall.store, tournament, forfeits)
+            storage.save_pairings(self._hall.store, tournament, forfeits)
 
     def end(self, state: Literal["finished", "cancelled"]) -> None:
         """Games that are still being played are called off, and count for nothing."""
@@ -199,7 +195,7 @@ class Director:
     def _hold(self, pairing: Pairing, table: Table, expected: Iterable[str]) -> None:
         if self.tournament.paused:
             table.hold(_PAUSED)
-        absent = {name for name in expected if not self.hall.presence.visitors(name)}
+        absent = {name for name in expected if not self._hall.presence.visitors(name)}
         if absent and self.tournament.plan.patience:
             table.hold(_ABSENT)
             self._waits[pairing] = _Wait(absent)
@@ -210,7 +206,7 @@ class Director:
         if wait.alarm:
             wait.alarm.cancel()
         if not tournament.paused:
-            seconds = max(tournament.plan.patience, self._lenient_until - time.time())
+            seconds = max(tournament.plan.patience, self._lenient_until - self._hall.timekeeper.wall())
             wait.alarm = asyncio.get_running_loop().call_later(seconds, self._give_up, pairing)
 
     def _end_wait(self, pairing: Pairing) -> None:
@@ -232,7 +228,7 @@ class Director:
             wait.names.discard(name)
             if not wait.names:
                 self._end_wait(pairing)
-                if pairing.match and (table := self.hall.tables.get(pairing.match)):
+                if pairing.match and (table := self._hall.tables.get(pairing.match)):
                     table.release(_ABSENT)
         self.freed()
 
@@ -265,9 +261,9 @@ class Director:
     def _set_result(self, pairing: Pairing, result: str | None, margin: float = 0.0) -> list[Entrant]:
         """Calls its match off if that is still being played. Returns the entrants that this changes."""
         self._end_wait(pairing)
-        if pairing.match and (table := self.hall.tables.get(pairing.match)):
+        if pairing.match and (table := self._hall.tables.get(pairing.match)):
             pairing.match = None  # so that `finished` passes it over
-            table.publish(table.match.abort(now()))
+            table.abort()
         changed = self._tally(pairing, -1)
         pairing.result, pairing.margin = result, margin
         return self._tally(pairing, 1) or changed

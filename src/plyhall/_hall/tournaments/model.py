@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from plyhall._errors import quoted
-from plyhall._games import Game, parse_game
 from plyhall._hall.errors import HallError
 from plyhall._hall.fair_play import why_unrated
 from plyhall._referee import Clock, parse_clock
+from plyhall._rules import Game, parse_game
 
 SWISS, ROUND_ROBIN, LADDER = "swiss", "round-robin", "ladder"
 MAX_ENTRANTS = {SWISS: 256, ROUND_ROBIN: 64, LADDER: 500}
@@ -42,10 +42,6 @@ _USUAL_WAIT = 120
 _CORRESPONDENCE_MS = 6 * 3_600_000
 
 
-def _refusal(text: str) -> HallError:
-    return HallError("bad-tournament", text)
-
-
 @dataclass(frozen=True)
 class Plan:
     """What the organiser settles at the outset."""
@@ -61,22 +57,33 @@ class Plan:
 
     def __post_init__(self) -> None:
         if self.format not in MAX_ENTRANTS:
-            raise _refusal(f"a tournament is one of {', '.join(MAX_ENTRANTS)}, not {quoted(self.format)}")
+            raise HallError(
+                "bad-tournament",
+                "a tournament is one of {choices}, not {format}",
+                choices=", ".join(MAX_ENTRANTS),
+                format=quoted(self.format),
+            )
         if len(self.game.seats) != 2:
-            raise _refusal("a tournament needs a game for two players")
+            raise HallError("bad-tournament", "a tournament needs a game for two players")
         if self.rated and (reason := why_unrated(self.game, [self.clock])):
             raise HallError("unrated", reason)
         if len(self.title) > MAX_TITLE or not self.title.isprintable():
-            raise _refusal(f"a title is one line of up to {MAX_TITLE} printable characters")
+            raise HallError(
+                "bad-tournament", "a title is one line of up to {limit} printable characters", limit=MAX_TITLE
+            )
         if self.rounds is not None:
             if self.format == LADDER:
-                raise _refusal("a ladder has no set number of rounds")
+                raise HallError("bad-tournament", "a ladder has no set number of rounds")
             if self.format == SWISS and not 1 <= self.rounds <= MAX_ROUNDS:
-                raise _refusal(f"a Swiss has 1 to {MAX_ROUNDS} rounds")
+                raise HallError("bad-tournament", "a Swiss has 1 to {limit} rounds", limit=MAX_ROUNDS)
             if self.format == ROUND_ROBIN and not 1 <= self.rounds <= MAX_CYCLES:
-                raise _refusal(f"in a round robin each pair meets 1 to {MAX_CYCLES} times")
+                raise HallError(
+                    "bad-tournament", "in a round robin each pair meets 1 to {limit} times", limit=MAX_CYCLES
+                )
         if not all(0 <= seconds <= MAX_SECONDS for seconds in (self.rest, self.wait or 0)):
-            raise _refusal("the rest between rounds, and the wait for a player, can be at most a year")
+            raise HallError(
+                "bad-tournament", "the rest between rounds, and the wait for a player, can be at most a year"
+            )
 
     @property
     def patience(self) -> int:
@@ -145,7 +152,7 @@ class Tournament:
     id: int
     organiser: str
     plan: Plan
-    created: float = field(default_factory=time.time)
+    created: float = 0.0
     key: str = ""  # lets its holder see and join a private one
     state: State = "waiting"
     private: bool = False

@@ -1,31 +1,24 @@
 """What an organiser may do to a tournament, and when."""
 
-import time
-
 from plyhall._engines.builtin import PLAYERS
 from plyhall._errors import quoted
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
-from plyhall._hall.hall import Hall
-from plyhall._hall.services.tournaments import Tournaments
 from plyhall._hall.tournaments.director import Director
 from plyhall._hall.tournaments.model import LADDER, MAX_SECONDS, POINTS, Pairing, Plan, Tournament
+from plyhall._hall.tournaments.service import Tournaments
 
 MAX_UNFINISHED = 20
 """Of one organiser."""
 CONTROLS = ("start", "pause", "resume", "open", "close", "private", "public", "finish", "cancel")
 
 
-def _not_now(text: str) -> HallError:
-    return HallError("not-now", text)
-
-
 class Organiser:
     """Any account may try: each command checks its rights."""
 
-    def __init__(self, hall: Hall, account: Account) -> None:
-        self._hall = hall
-        self._service = hall[Tournaments]
+    def __init__(self, service: Tournaments, account: Account) -> None:
+        self._hall = service.context
+        self._service = service
         self._name = account.name
         self._is_guest = account.is_guest
 
@@ -37,23 +30,24 @@ class Organiser:
         if plan.title:
             self._hall.accounts.check_may_speak(name)
         if sum(each.organiser == name for each in self._service.live(name)) >= MAX_UNFINISHED:
-            raise HallError("too-many", f"you have {MAX_UNFINISHED} unfinished tournaments: finish or cancel one")
+            raise HallError(
+                "too-many", "you have {limit} unfinished tournaments: finish or cancel one", limit=MAX_UNFINISHED
+            )
         if starts is None and plan.format == LADDER:
-            starts = time.time()
+            starts = self._hall.timekeeper.wall()
         self._check_time(starts)
         self._hall.limits.spend("tournaments", name)
         return self._service.open(name, plan, private, starts)
 
-    @staticmethod
-    def _check_time(moment: float | None) -> None:
-        if moment is not None and not -60 <= moment - time.time() <= MAX_SECONDS:
+    def _check_time(self, moment: float | None) -> None:
+        if moment is not None and not -60 <= moment - self._hall.timekeeper.wall() <= MAX_SECONDS:
             raise HallError("bad-tournament", "the start must lie between now and a year from now")
 
     def _director(self, tournament: Tournament, even_if_over: bool = False) -> Director:
         if not self._service.may_run(tournament, self._name):
             raise HallError("not-allowed", "only the organiser or an administrator can do that")
         if tournament.is_over and not even_if_over:
-            raise _not_now("the tournament is over")
+            raise HallError("not-now", "the tournament is over")
         return self._service.director(tournament)
 
     def control(self, tournament: Tournament, action: str) -> None:
@@ -62,7 +56,7 @@ class Organiser:
         if action in ("pause", "resume"):
             # Their own clock would stand still while they think.
             if action == "pause" and any(self._name in (each.first, each.second) for each in tournament.undecided()):
-                raise _not_now("you cannot pause a tournament while you have a game in it")
+                raise HallError("not-now", "you cannot pause a tournament while you have a game in it")
             director.pause(action == "pause")
         elif action in ("finish", "cancel"):
             self._check_not_own(tournament, tournament.undecided())
@@ -74,19 +68,19 @@ class Organiser:
             tournament.private = action == "private"
             director.commit()
         elif action != "start":
-            raise HallError("syntax", f"an organiser has no command {quoted(action)}")
+            raise HallError("syntax", "an organiser has no command {action}", action=quoted(action))
         elif tournament.paused:
-            raise _not_now("the tournament is paused: resume it first")
+            raise HallError("not-now", "the tournament is paused: resume it first")
         elif tournament.state == "waiting" and len(tournament.active) < 2 and tournament.plan.format != LADDER:
-            raise _not_now("a tournament needs at least two players")
+            raise HallError("not-now", "a tournament needs at least two players")
         else:
-            self.schedule(tournament, time.time())
+            self.schedule(tournament, self._hall.timekeeper.wall())
 
     def schedule(self, tournament: Tournament, moment: float) -> None:
         """Set when the next round starts, the first included."""
         director = self._director(tournament)
         if tournament.undecided():
-            raise _not_now("a round is being played")
+            raise HallError("not-now", "a round is being played")
         self._check_time(moment)
         tournament.due = moment
         director.commit()
@@ -116,7 +110,12 @@ class Organiser:
         director = self._director(tournament, even_if_over=tournament.state == "finished")
         pairing = tournament.pairings.get(number)
         if not pairing or not pairing.second:
-            raise HallError("no-such-pairing", f"tournament {tournament.id} has no game {number} that can be changed")
+            raise HallError(
+                "no-such-pairing",
+                "tournament {id} has no game {number} that can be changed",
+                id=tournament.id,
+                number=number,
+            )
         self._check_not_own(tournament, [pairing])
         return director, pairing
 
@@ -124,7 +123,7 @@ class Organiser:
         """Or an organiser could escape every rated loss."""
         playing = {table.id for table in self._hall.tables.of(self._name)}
         if tournament.plan.rated and any(pairing.match in playing for pairing in pairings):
-            raise _not_now("you cannot call off a rated game of your own: finish it first")
+            raise HallError("not-now", "you cannot call off a rated game of your own: finish it first")
 
     def correct(self, tournament: Tournament, number: int, result: str) -> None:
         """Set a pairing's result in the standings. The match's own result and the ratings stay as they were played."""
@@ -132,14 +131,19 @@ class Organiser:
         results = [each for each in POINTS if each != "bye"]
         word = {each.lower(): each for each in results}.get(result.lower())
         if not word:
-            raise HallError("syntax", f"a result is one of {', '.join(results)}, not {quoted(result)}")
+            raise HallError(
+                "syntax",
+                "a result is one of {choices}, not {result}",
+                choices=", ".join(results),
+                result=quoted(result),
+            )
         director.correct(pairing, word)
 
     def replay(self, tournament: Tournament, number: int) -> None:
         """Have a pairing played again now, unrated. This takes a finished tournament up again."""
         director, pairing = self._pairing(tournament, number)
         if tournament.plan.format == LADDER and (tournament.is_over or pairing.round < tournament.round):
-            raise _not_now("in a ladder only a game of the present round can be replayed")
+            raise HallError("not-now", "in a ladder only a game of the present round can be replayed")
         if tournament.paused and self._name in (pairing.first, pairing.second):
-            raise _not_now("resume the tournament before you play in it")
+            raise HallError("not-now", "resume the tournament before you play in it")
         director.replay(pairing)

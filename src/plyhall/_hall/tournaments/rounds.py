@@ -1,21 +1,13 @@
 """The next round of each format, from the tournament so far."""
 
-from __future__ import annotations
-
-import asyncio
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from plyhall._engines.builtin import PLAYERS
-from plyhall._engines.workers import Workers
-from plyhall._hall.services.adjournments import Adjournments
-from plyhall._hall.services.ratings import Ratings
+from plyhall._hall.scheduler import BACKGROUND, REPLAYS
+from plyhall._hall.tournaments.context import Context
 from plyhall._hall.tournaments.model import LADDER, SWISS, Tournament
 from plyhall._stats import pairing
 from plyhall._stats.pairing_swiss import Turnout, swiss
-
-if TYPE_CHECKING:
-    from plyhall._hall.hall import Hall
 
 Pairs = Sequence[tuple[str, str | None]]
 
@@ -42,43 +34,37 @@ def has_more(tournament: Tournament) -> bool:
     return bool(pairing.owed(active, _met(tournament), plan.rounds or 1))
 
 
-def _ladder(hall: Hall, tournament: Tournament) -> Pairs:
+def _ladder(hall: Context, tournament: Tournament) -> Pairs:
     # Many engines can play only one game at a time.
     free = [
         name
         for name in tournament.active
         if hall.presence.visitors(name)
-        and (name in PLAYERS or all(each in hall[Adjournments] for each in hall.tables.of(name)))
+        and (name in PLAYERS or all(each in hall.adjournments for each in hall.tables.of(name)))
     ]
     if all(name in PLAYERS for name in free):  # they never leave, and would play for ever
         return []
-    ratings = {name: hall[Ratings].rating(name, tournament.plan.game.pool).value for name in free}
+    ratings = {name: hall.ratings.rating(name, tournament.plan.game.pool).value for name in free}
     return pairing.ladder(ratings, _met(tournament), hall.rng)
 
 
-async def _swiss(tournament: Tournament) -> Pairs:
+async def _swiss(hall: Context, tournament: Tournament) -> Pairs:
     history = {each.name: [Turnout()] * tournament.round for each in tournament.players}
     for each in tournament.pairings.values():
         for side in each.sides():
             history[side.name][each.round - 1] = Turnout(
                 side.opponent, side.name == each.first, side.points, side.played
             )
-    arguments = history, set(tournament.active), tournament.rounds or 0
-    if len(history) <= _MOST_FOR_A_THREAD:
-        return await asyncio.to_thread(swiss, *arguments)
-    workers = Workers(1)
-    try:
-        return await workers.run(swiss, *arguments)
-    finally:
-        asyncio.get_running_loop().run_in_executor(None, workers.close)
+    lane = REPLAYS if len(history) <= _MOST_FOR_A_THREAD else BACKGROUND
+    return await hall.scheduler.run(lane, swiss, history, set(tournament.active), tournament.rounds or 0)
 
 
-async def next_round(hall: Hall, tournament: Tournament) -> Pairs:
+async def next_round(hall: Context, tournament: Tournament) -> Pairs:
     """Empty if a ladder has nobody to pair just now."""
     if tournament.plan.format == LADDER:
         return _ladder(hall, tournament)
     if tournament.plan.format == SWISS:
-        return await _swiss(tournament)
+        return await _swiss(hall, tournament)
     starters = [each.name for each in tournament.players if not each.late]
     cycles = tournament.plan.rounds or 1
     return pairing.round_robin(starters, tournament.active, _met(tournament), tournament.round, cycles)

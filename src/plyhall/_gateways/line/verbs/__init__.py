@@ -1,1 +1,1 @@
-"""The verbs that a client may send. Each module here registers its own."""
+"""The verbs that a client may send. Each module has a table of its own, and `line/server.py` joins them."""

@@ -1,21 +1,16 @@
 """An administrator's commands."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.verbs.entrance import check_owner
-from plyhall._gateways.line.vocabulary import verb
+from plyhall._gateways.line.vocabulary import Vocabulary
 from plyhall._hall.names import check_name
 from plyhall._hall.passwords import new_password
-from plyhall._hall.services.moderation import Moderation
 from plyhall._protocol import Line, ProtocolError
 
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 
-@verb("admin COMMAND [NAME]")
+@words.verb("admin COMMAND [NAME]")
 async def admin(session: LineSession, line: Line) -> None:
     check_owner(session)
     hall, me = session.hall, session.account.name
@@ -27,8 +22,8 @@ async def admin(session: LineSession, line: Line) -> None:
     if action in ("add", "password"):
         name, password = check_name(arguments[0]), new_password()
         pair = [name, await hall.accounts.hashed(password)]
-        await hall[Moderation].carry_out(action, [pair] if action == "add" else pair, me)
+        await hall.moderation.carry_out(action, [pair] if action == "add" else pair, me)
         lines = [f"account {name} password={password}"]
     else:
-        lines = await hall[Moderation].carry_out(action, arguments, me)
+        lines = await hall.moderation.carry_out(action, arguments, me)
     session.answer("\n".join([*(f"admin {each}" for each in lines), "ok admin"]))

@@ -1,19 +1,17 @@
 """Logging in and out, passwords and tokens, and the verbs about the connection itself."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from plyhall._errors import quoted
-from plyhall._gateways.line.vocabulary import OPTIONS, notice, switch, verb
-from plyhall._hall.services.moderation import Expelled
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.line.vocabulary import Vocabulary, switch
+from plyhall._hall.moderation import Expelled
 from plyhall._hall.visitor import Visitor
 from plyhall._protocol import Line, ProtocolError, error_line
 from plyhall._protocol.lines import as_text
 
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 
 class _Key(NamedTuple):
@@ -24,6 +22,7 @@ class _Key(NamedTuple):
     knew_password: bool = False
 
 
+OPTIONS = frozenset(("diagram", "legal", "state"))
 _RATES = {"register": "registrations", "login": "logins", "guest": "guests"}
 _keys: WeakKeyDictionary[Visitor, _Key] = WeakKeyDictionary()
 
@@ -42,10 +41,10 @@ def check_owner(session: LineSession) -> None:
         raise ProtocolError("not-allowed", "a bot token cannot do that: log in with the password")
 
 
-@verb("register NAME PASSWORD…", "login NAME PASSWORD…", "guest", "resume TOKEN", needs_login=False)
+@words.verb("register NAME PASSWORD…", "login NAME PASSWORD…", "guest", "resume TOKEN", needs_login=False)
 async def log_in(session: LineSession, line: Line) -> None:
     if session.logged_in and not (line.verb == "register" and session.account.is_guest):
-        raise ProtocolError("logged-in", f"this connection is already logged in as {session.account.name}")
+        raise ProtocolError("logged-in", "this connection is already logged in as {name}", name=session.account.name)
     accounts = session.hall.accounts
     if rate := _RATES.get(line.verb):
         session.hall.limits.spend(rate, session.address)
@@ -69,9 +68,9 @@ async def log_in(session: LineSession, line: Line) -> None:
     session.log_in(account, key.token)
 
 
-@notice(Expelled)
+@words.notice(Expelled)
 def expelled(session: LineSession, news: Expelled) -> None:
-    session.wire.send(error_line(news.code, news.text) + "\n")
+    session.wire.send(error_line(news.code, session.translate(news.text)) + "\n")
     session.disconnected()  # lines that have already arrived are dropped
     session.wire.close()
 
@@ -81,10 +80,10 @@ def _expel_others(session: LineSession, text: str, *, token: str | None = None, 
     for other in list(session.hall.presence.visitors(session.account.name)):
         key = _keys.get(other, _Key(""))
         if other is not session and token in (None, key.token) and label in (None, key.label):
-            session.hall.store.after(other.notify, Expelled("logged-out", text))
+            session.hall.presence.notify_visitors([other], Expelled("logged-out", text))
 
 
-@verb("logout")
+@words.verb("logout")
 def log_out(session: LineSession, line: Line) -> None:
     key = _keys.get(session)
     if key is None:
@@ -93,10 +92,10 @@ def log_out(session: LineSession, line: Line) -> None:
         session.hall.accounts.tokens.revoke(key.token)
         _expel_others(session, "you have logged out", token=key.token)
     session.answer("ok logout")
-    session.hall.store.after(session.wire.close)
+    session.hang_up()
 
 
-@verb("password NEW…")
+@words.verb("password NEW…")
 async def change_password(session: LineSession, line: Line) -> None:
     check_owner(session)
     accounts, key = session.hall.accounts, _keys.get(session)
@@ -108,7 +107,7 @@ async def change_password(session: LineSession, line: Line) -> None:
     session.answer("ok password")
 
 
-@verb("token new|revoke LABEL")
+@words.verb("token new|revoke LABEL")
 async def bot_token(session: LineSession, line: Line) -> None:
     check_owner(session)
     tokens, name = session.hall.accounts.tokens, session.account.name
@@ -118,43 +117,45 @@ async def bot_token(session: LineSession, line: Line) -> None:
     elif action != "revoke":
         raise ProtocolError("syntax", "expected: token new|revoke LABEL")
     elif label not in await tokens.labels(name):
-        raise ProtocolError("bad-label", f"you have no token labelled {quoted(label)}")
+        raise ProtocolError("bad-label", "you have no token labelled {label}", label=quoted(label))
     else:
         tokens.revoke_label(name, label)
         _expel_others(session, "this token has been revoked", label=label)
         session.answer("ok token")
 
 
-@verb("tokens")
+@words.verb("tokens")
 async def bot_tokens(session: LineSession, line: Line) -> None:
     check_owner(session)
     labels = await session.hall.accounts.tokens.labels(session.account.name)
     session.answer("\n".join([*(f"token {label} created={made:.0f}" for label, made in labels.items()), "ok tokens"]))
 
 
-@verb("bot on|off")
+@words.verb("bot on|off")
 def bot(session: LineSession, line: Line) -> None:
     session.hall.accounts.mark(session.account.name, "bot", switch(line.arguments("on|off")[0], "bot"))
     session.answer("ok bot")
 
 
-@verb("option NAME=on|off…", needs_login=False)
+@words.verb("option NAME=on|off…", needs_login=False)
 def option(session: LineSession, line: Line) -> None:
     line.arguments("NAME=on")
     settings = {name: switch(value, f"the option {quoted(name)}") for name, value in line.fields(0).items()}
     if unknown := settings.keys() - OPTIONS:
         known = ", ".join(sorted(OPTIONS))
-        raise ProtocolError("unknown-option", f"there is no option {quoted(min(unknown))}: use {known}")
+        raise ProtocolError(
+            "unknown-option", "there is no option {unknown}: use {known}", unknown=quoted(min(unknown)), known=known
+        )
     session.options = (session.options - settings.keys()) | {name for name, on in settings.items() if on}
     session.answer("ok option")
 
 
-@verb("ping [WORD]…", needs_login=False)
+@words.verb("ping [WORD]…", needs_login=False)
 def ping(session: LineSession, line: Line) -> None:
     session.answer(f"pong {as_text(line.text[:200])}".rstrip())
 
 
-@verb("quit", needs_login=False)
+@words.verb("quit", needs_login=False)
 def leave(session: LineSession, line: Line) -> None:
     session.answer("ok quit")
-    session.hall.store.after(session.wire.close)
+    session.hang_up()

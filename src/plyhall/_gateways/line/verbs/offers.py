@@ -1,18 +1,13 @@
 """Asking for a game, and answering others who do."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from plyhall._games import Game, Position, definition_from_word, definition_to_word, parse_game
-from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.line.vocabulary import Vocabulary, switch, whole_number
 from plyhall._hall.lobby import Offered, Seated, Withdrawn
-from plyhall._hall.services.slow_games import SlowGames
 from plyhall._protocol import MAX_LINE, Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
+from plyhall._rules import Game, Position, definition_from_word, definition_to_word, parse_game
 
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 _ROOM_FOR_THE_REST = 4000
 
@@ -26,11 +21,11 @@ def _read_game(name: str, fields: dict[str, str]) -> tuple[Game, Position | None
     return game, start
 
 
-@verb("ask GAME [clock=] [to=] [rated=] [position=] [definition=] [link=]")
+@words.verb("ask GAME [clock=] [to=] [rated=] [position=] [definition=] [link=]")
 async def ask(session: LineSession, line: Line) -> None:
     (name,) = line.arguments("GAME")
     fields = line.fields()
-    game, start = await session.hall[SlowGames].run(_read_game, name, fields)
+    game, start = await session.hall.slow_games.run(_read_game, name, fields)
     clock = parse_clock(fields.get("clock", game.default_clock))
     rated = switch(fields.get("rated", "0"), "rated")
     by_link = switch(fields.get("link", "0"), "link")
@@ -39,12 +34,12 @@ async def ask(session: LineSession, line: Line) -> None:
     session.hall.lobby.ask(session.account, game, clock, invited, rated, start, by_link=by_link)
 
 
-@verb("claim KEY")
+@words.verb("claim KEY")
 def claim(session: LineSession, line: Line) -> None:
     session.hall.lobby.claim(session.account, *line.arguments("KEY"))
 
 
-@verb("rematch MATCH")
+@words.verb("rematch MATCH")
 async def rematch(session: LineSession, line: Line) -> None:
     hall, name = session.hall, session.account.name
     table = await hall.tables.find(whole_number(line.arguments("MATCH")[0], "a match's id"), name)
@@ -54,7 +49,7 @@ async def rematch(session: LineSession, line: Line) -> None:
     )
 
 
-@verb("accept ID", "decline ID", "cancel ID")
+@words.verb("accept ID", "decline ID", "cancel ID")
 def answer_offer(session: LineSession, line: Line) -> None:
     lobby, id = session.hall.lobby, whole_number(line.arguments("ID")[0], "an offer's id")
     if line.verb == "accept":
@@ -63,7 +58,7 @@ def answer_offer(session: LineSession, line: Line) -> None:
         (lobby.decline if line.verb == "decline" else lobby.cancel)(session.account.name, id)
 
 
-@notice(Offered)
+@words.notice(Offered)
 def offered(session: LineSession, news: Offered) -> str:
     offer = news.offer
     return format_line(
@@ -83,12 +78,12 @@ def offered(session: LineSession, news: Offered) -> str:
     )
 
 
-@notice(Seated)
+@words.notice(Seated)
 def seated(session: LineSession, news: Seated) -> str:
     return f"seated {news.offer.id} {news.name}"
 
 
-@notice(Withdrawn)
+@words.notice(Withdrawn)
 def withdrawn(session: LineSession, news: Withdrawn) -> str | None:
     # For those who play, `start` says it all.
     if news.table and session.account.name in news.table.players:

@@ -1,24 +1,22 @@
 """Moving, resigning, proposing and watching."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING
 
 from plyhall._errors import quoted
-from plyhall._games import IllegalMove
-from plyhall._gateways.line.vocabulary import Pending, verb, whole_number
-from plyhall._hall.services.slow_games import SlowGames
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.line.vocabulary import Vocabulary, whole_number
+from plyhall._gateways.pacing import Pending
 from plyhall._hall.table import Table
+from plyhall._hall.tables import Mishap
 from plyhall._notation import Move, NotationError, parse_move
 from plyhall._numbers import parse_number
 from plyhall._protocol import Line, ProtocolError, format_line, refused_line
+from plyhall._rules import IllegalMove
 
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 # With room to spare for what `moved` and `refused` add to it.
 MAX_MOVE_BYTES = 60_000
@@ -30,7 +28,7 @@ def _read_board(word: str) -> tuple[int, int]:
     """A match's id alone stands for its board 0."""
     found = _BOARD.fullmatch(word)
     if not found:
-        raise ProtocolError("syntax", f"a board is MATCH.0 or MATCH.1, not {quoted(word)}")
+        raise ProtocolError("syntax", "a board is MATCH.0 or MATCH.1, not {word}", word=quoted(word))
     return int(found[1]), int(found[2] or 0)
 
 
@@ -40,7 +38,7 @@ def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pendin
 
     def act_on(table: Table) -> Pending:
         if board >= len(table.match.boards):
-            raise ProtocolError("no-such-match", f"match {id} has only one board")
+            raise ProtocolError("no-such-match", "match {id} has only one board", id=id)
         return act(table, board)
 
     async def from_archive() -> None:
@@ -54,7 +52,7 @@ def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pendin
     return from_archive()
 
 
-@verb("move BOARD PLY NOTATION…")
+@words.verb("move BOARD PLY NOTATION…")
 def move(session: LineSession, line: Line) -> Pending:
     # Nearly every line is a short move in a match in progress, so that case is read in one step.
     usual = _USUAL_MOVE.fullmatch(line.text)
@@ -62,7 +60,7 @@ def move(session: LineSession, line: Line) -> Pending:
         return _play(session, int(usual[2]), usual[3], table, 0)
     word, number, text = line.arguments("BOARD PLY NOTATION…")
     if len(text.encode()) > MAX_MOVE_BYTES:
-        raise ProtocolError("too-long", f"a move is too long: the limit is {MAX_MOVE_BYTES} bytes")
+        raise ProtocolError("too-long", "a move is too long: the limit is {limit} bytes", limit=MAX_MOVE_BYTES)
     return at_table(session, word, partial(_play, session, whole_number(number, "the ply"), text))
 
 
@@ -82,12 +80,12 @@ def _play(session: LineSession, ply: int, text: str, table: Table, board: int) -
 
 async def _play_slowly(session: LineSession, table: Table, player: int, board: int, ply: int, move: Move) -> None:
     try:
-        await session.hall[SlowGames].play(table, player, board, ply, move)
+        await session.hall.slow_games.play(table, player, board, ply, move)
     except IllegalMove as error:
         session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
 
 
-@verb(
+@words.verb(
     *(f"{name} BOARD" for name in ("resign", "reject", "draw", "count", "abort")),
     "score BOARD MARGIN",
     "undo BOARD [plies=]",
@@ -111,18 +109,18 @@ def negotiate(session: LineSession, line: Line) -> Pending:
     return at_table(session, line.arguments("BOARD")[0], act)
 
 
-@verb("watch MATCH")
+@words.verb("watch MATCH")
 def watch(session: LineSession, line: Line) -> Pending:
     return at_table(session, line.arguments("MATCH")[0], lambda table, _: session.hall.tables.watch(session, table))
 
 
-@verb("unwatch MATCH")
+@words.verb("unwatch MATCH")
 def unwatch(session: LineSession, line: Line) -> None:
     session.hall.tables.unwatch(session, _read_board(*line.arguments("MATCH"))[0])
     session.answer("ok unwatch")
 
 
-@verb("matches")
+@words.verb("matches")
 def matches(session: LineSession, line: Line) -> None:
     lines = [
         format_line("match", table.id, game=table.match.game, players=",".join(table.players), rated=int(table.rated))
@@ -131,6 +129,11 @@ def matches(session: LineSession, line: Line) -> None:
     session.answer("\n".join([*lines, "ok matches"]))
 
 
-@verb("who")
+@words.verb("who")
 def who(session: LineSession, line: Line) -> None:
     session.answer("\n".join([*(f"player {name}" for name in session.hall.present(session.account.name)), "ok who"]))
+
+
+@words.notice(Mishap)
+def mishap(session: LineSession, news: Mishap) -> str:
+    return session.error_line(news.error)

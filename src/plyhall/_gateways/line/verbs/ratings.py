@@ -1,16 +1,11 @@
 """Ratings and leaderboards."""
 
-from __future__ import annotations
-
-import time
-from typing import TYPE_CHECKING
-
-from plyhall._gateways.line.vocabulary import notice, verb, whole_number
-from plyhall._hall.services.ratings import Rated, Ratings, Standing
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.line.vocabulary import Vocabulary, whole_number
+from plyhall._hall.ratings import Rated, Standing
 from plyhall._protocol import Line, format_line
 
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 _MAX_ROWS = 200
 
@@ -21,8 +16,8 @@ def _line(session: LineSession, standing: Standing) -> str:
         standing.name,
         pool=standing.pool,
         rating=f"{standing.rating:.2f}",
-        deviation=f"{standing.at(time.time()).deviation:.2f}",
-        rank=session.hall[Ratings].rank(standing.name, standing.pool),
+        deviation=f"{standing.at(session.hall.timekeeper.wall()).deviation:.2f}",
+        rank=session.hall.ratings.rank(standing.name, standing.pool),
         wins=standing.wins,
         draws=standing.draws,
         losses=standing.losses,
@@ -30,17 +25,15 @@ def _line(session: LineSession, standing: Standing) -> str:
     )
 
 
-@verb("ratings [NAME]")
+@words.verb("ratings [NAME]")
 async def ratings(session: LineSession, line: Line) -> None:
     account = await session.hall.find_player(line.text, session.account.name) if line.text else session.account
-    session.answer(
-        "\n".join([*(_line(session, each) for each in session.hall[Ratings].of(account.name)), "ok ratings"])
-    )
+    session.answer("\n".join([*(_line(session, each) for each in session.hall.ratings.of(account.name)), "ok ratings"]))
 
 
-@verb("top POOL [from=] [count=]")
+@words.verb("top POOL [from=] [count=]")
 def top(session: LineSession, line: Line) -> None:
-    service, fields = session.hall[Ratings], line.fields()
+    service, fields = session.hall.ratings, line.fields()
     pool = service.pool_named(*line.arguments("POOL"))
     start = max(whole_number(fields.get("from", "1"), "from") - 1, 0)
     count = min(whole_number(fields.get("count", "20"), "count"), _MAX_ROWS)
@@ -51,7 +44,7 @@ def top(session: LineSession, line: Line) -> None:
     )
 
 
-@notice(Rated)
+@words.notice(Rated)
 def rated(session: LineSession, news: Rated) -> str:
     return format_line(
         "rated",

@@ -1,16 +1,12 @@
 """What the server says of itself."""
 
-from __future__ import annotations
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.line.vocabulary import Vocabulary
+from plyhall._hall.upkeep import ServerState
 
-from typing import TYPE_CHECKING
-
-from plyhall._gateways.line.vocabulary import notice
-from plyhall._hall.services.upkeep import ServerState
-
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 
-@notice(ServerState)
+@words.notice(ServerState)
 def server_state(session: LineSession, news: ServerState) -> str:
     return f"server {news.state}"

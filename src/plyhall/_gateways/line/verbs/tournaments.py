@@ -1,24 +1,20 @@
 """Joining, following and organising tournaments."""
 
-from __future__ import annotations
-
 import re
-import time
 from difflib import get_close_matches
-from typing import TYPE_CHECKING
 
 from plyhall._errors import quoted
-from plyhall._games import parse_game
-from plyhall._gateways.line.vocabulary import notice, switch, verb, whole_number
-from plyhall._hall.services.tournaments import TournamentNews, Tournaments
+from plyhall._gateways.line.session import LineSession
+from plyhall._gateways.line.vocabulary import Vocabulary, switch, whole_number
 from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Pairing, Plan, Tournament
 from plyhall._hall.tournaments.organiser import CONTROLS, Organiser
+from plyhall._hall.tournaments.service import TournamentNews
 from plyhall._hall.tournaments.standings import Row
 from plyhall._protocol import Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
+from plyhall._rules import parse_game
 
-if TYPE_CHECKING:
-    from plyhall._gateways.line.session import LineSession
+words = Vocabulary()
 
 _FIELDS = ("clock", "rated", "private", "in", "rest", "wait")
 _COUNTS = {SWISS: "rounds", ROUND_ROBIN: "cycles"}
@@ -97,22 +93,22 @@ def _standing_line(tournament: Tournament, row: Row) -> str:
 
 
 async def _find(session: LineSession, word: str, key: str = "") -> Tournament:
-    return await session.hall[Tournaments].find(whole_number(word, "a tournament's id"), session.account.name, key)
+    return await session.hall.tournaments.find(whole_number(word, "a tournament's id"), session.account.name, key)
 
 
-@verb("join ID [key=]", "withdraw ID [key=]")
+@words.verb("join ID [key=]", "withdraw ID [key=]")
 async def join(session: LineSession, line: Line) -> None:
     tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
     if line.verb == "join":
-        session.hall[Tournaments].join(tournament, session.account)
+        session.hall.tournaments.join(tournament, session.account)
     else:
-        session.hall[Tournaments].withdraw(tournament, session.account.name)
+        session.hall.tournaments.withdraw(tournament, session.account.name)
     session.answer(f"{_summary(tournament)}\nok {line.verb}")
 
 
-@verb("tournaments [before=]")
+@words.verb("tournaments [before=]")
 async def tournaments(session: LineSession, line: Line) -> None:
-    service, name = session.hall[Tournaments], session.account.name
+    service, name = session.hall.tournaments, session.account.name
     if before := line.fields(0).get("before"):
         found = await service.past(name, whole_number(before, "before"))
     else:
@@ -121,14 +117,14 @@ async def tournaments(session: LineSession, line: Line) -> None:
     session.answer("\n".join([*map(_summary, found), "ok tournaments"]))
 
 
-@verb("standings ID [key=]")
+@words.verb("standings ID [key=]")
 async def standings(session: LineSession, line: Line) -> None:
     tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
-    rows = session.hall[Tournaments].standings(tournament)
+    rows = session.hall.tournaments.standings(tournament)
     session.answer("\n".join([*(_standing_line(tournament, row) for row in rows), "ok standings"]))
 
 
-@verb("pairings ID [round=] [key=]")
+@words.verb("pairings ID [round=] [key=]")
 async def pairings(session: LineSession, line: Line) -> None:
     fields = line.fields()
     tournament = await _find(session, line.arguments("ID")[0], fields.get("key", ""))
@@ -147,7 +143,9 @@ def _create(session: LineSession, line: Line) -> Tournament:
     line.check(" ".join(["new FORMAT GAME", *(f"[{key}=]" for key in (*_FIELDS, count, "title"))]))
     for key in re.findall(r"\b([a-z]+)=", "".join(title).lower()):
         if get_close_matches(key, [*_FIELDS, *_COUNTS.values()], cutoff=0.8):
-            raise ProtocolError("syntax", f"title takes the rest of the line, so {quoted(key)} must come before it")
+            raise ProtocolError(
+                "syntax", "title takes the rest of the line, so {key} must come before it", key=quoted(key)
+            )
     numbers = {key: whole_number(fields[key], key) for key in (count, "in", "rest", "wait") if key in fields}
     plan = Plan(
         format,
@@ -160,12 +158,12 @@ def _create(session: LineSession, line: Line) -> Tournament:
         numbers.get("wait"),
     )
     private = switch(fields.get("private", "0"), "private")
-    starts = time.time() + numbers["in"] if "in" in numbers else None
-    return Organiser(session.hall, session.account).create(plan, private, starts)
+    starts = session.hall.timekeeper.wall() + numbers["in"] if "in" in numbers else None
+    return Organiser(session.hall.tournaments, session.account).create(plan, private, starts)
 
 
 async def _organise(session: LineSession, line: Line, action: str) -> Tournament:
-    service, organiser = session.hall[Tournaments], Organiser(session.hall, session.account)
+    service, organiser = session.hall.tournaments, Organiser(session.hall.tournaments, session.account)
     word = line.arguments(f"{action} ID")[1]
     if action in ("invite", "add", "remove"):
         account = await session.hall.find_player(line.arguments(f"{action} ID NAME")[2], session.account.name)
@@ -179,7 +177,9 @@ async def _organise(session: LineSession, line: Line, action: str) -> Tournament
     elif action == "replay":
         organiser.replay(tournament, whole_number(line.arguments("replay ID PAIRING")[2], "a pairing's number"))
     elif action == "delay":
-        organiser.schedule(tournament, time.time() + whole_number(line.arguments("delay ID SECONDS")[2], "seconds"))
+        organiser.schedule(
+            tournament, session.hall.timekeeper.wall() + whole_number(line.arguments("delay ID SECONDS")[2], "seconds")
+        )
     elif action == "follow":
         service.follow(session, tournament)
     elif action == "unfollow":
@@ -189,18 +189,23 @@ async def _organise(session: LineSession, line: Line, action: str) -> Tournament
     return tournament
 
 
-@verb("tournament COMMAND…")
+@words.verb("tournament COMMAND…")
 async def tournament(session: LineSession, line: Line) -> None:
     action = line.arguments("COMMAND")[0].lower()
     if action not in _COMMANDS:
-        raise ProtocolError("syntax", f"tournament has no command {quoted(action)}: use {', '.join(_COMMANDS)}")
+        raise ProtocolError(
+            "syntax",
+            "tournament has no command {action}: use {choices}",
+            action=quoted(action),
+            choices=", ".join(_COMMANDS),
+        )
     line.check(f"{action} {_COMMANDS[action]}")
     found = _create(session, line) if action == "new" else await _organise(session, line, action)
-    may_share = found.private and session.hall[Tournaments].may_run(found, session.account.name)
+    may_share = found.private and session.hall.tournaments.may_run(found, session.account.name)
     session.answer(f"{_summary(found, found.key if may_share else None)}\nok tournament")
 
 
-@notice(TournamentNews)
+@words.notice(TournamentNews)
 def news(session: LineSession, news: TournamentNews) -> str:
     tournament, name = news.summary, session.account.name
     # An entrant of a large field is told of its own game alone.

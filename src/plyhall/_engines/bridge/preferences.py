@@ -1,0 +1,81 @@
+"""Which games an engine takes, and which it asks for."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from random import Random
+from typing import NamedTuple
+
+from plyhall._engines.session import Terms
+from plyhall._errors import PlyhallError, quoted
+from plyhall._protocol import format_line, parse_line
+from plyhall._protocol.messages import GameTerms, Offer
+from plyhall._rules import Game, parse_game
+
+_SEEK_FIELDS = ("clock", "rated", "to", "position")
+
+
+def terms_of(offered: GameTerms, depth: int | None) -> Terms:
+    """With a sample of the start if that is still to be drawn."""
+    game = offered.game
+    return Terms(offered.position or game.start(Random(0)), offered.clock, depth, game.komi or None)
+
+
+class Seek(NamedTuple):
+    line: str
+    terms: GameTerms
+
+
+def read_seek(text: str) -> Seek:
+    line = parse_line(f"ask {text}")
+    (game,), fields = line.arguments("GAME"), line.fields()
+    if unknown := fields.keys() - _SEEK_FIELDS:
+        raise PlyhallError(
+            "a seek has no field {unknown}: use {choices}",
+            unknown=quoted(min(unknown)),
+            choices=", ".join(_SEEK_FIELDS),
+        )
+    terms = GameTerms(fields | {"game": game})
+    terms_of(terms, None)
+    return Seek(format_line("ask", game, **fields), terms)
+
+
+def read_pattern(text: str) -> str:
+    """A game's name, a family's, or any pattern of canonical names."""
+    if "*" in text:
+        return text.lower()
+    name = parse_game(text).name.lower()
+    # A family's bare name stands for all its games, unless one of them is called just that.
+    return f"{text.lower()}*" if name.startswith(f"{text.lower()}:") and ":" not in text else name
+
+
+@dataclass(frozen=True)
+class Preferences:
+    patterns: tuple[str, ...] = ()
+    opponents: tuple[str, ...] = ()
+    rated: bool | None = None
+    min_seconds: float = 0
+    max_seconds: float = 10_800
+    takes_open: bool = False
+    seeks: tuple[Seek, ...] = ()
+    at_once: int = 1
+    matches: int | None = None
+    tournament: int | None = None
+
+    def objection(self, offer: Offer) -> str | None:
+        terms = offer.terms
+        if not terms.game.has_rules or not self._fits(terms.game):
+            return "the game is not among those to accept"
+        if self.opponents and offer.asker.lower() not in map(str.lower, self.opponents):
+            return "the player is not among those to accept"
+        if terms.unequal_clocks and not self.opponents:
+            return "the clocks differ"
+        if self.rated is not None and self.rated != offer.rated:
+            return f"only {'rated' if self.rated else 'casual'} games are accepted"
+        if not self.min_seconds <= terms.clock.main / 1000 <= self.max_seconds:
+            return f"the main time must be from {self.min_seconds:g} to {self.max_seconds:g} s"
+        return None
+
+    def _fits(self, game: Game) -> bool:
+        # The colour that the asker wants makes no other game.
+        names = {game.name.lower(), game.name_in_any_seat.lower()}
+        return not self.patterns or any(fnmatchcase(name, each) for name in names for each in self.patterns)

@@ -1,0 +1,110 @@
+"""What a game's own engine must do, and the two searches that need nothing but the rules."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from random import Random
+from typing import NamedTuple
+
+from plyhall._engines.session import Thought
+from plyhall._rules import Game, Position
+
+_WIN = 1e7  # beyond any estimate
+_MAX_DEPTH = 40
+
+
+class Effort(NamedTuple):
+    """With a `depth` and time to spare, `rng` fixes the choice."""
+
+    seconds: float
+    rng: Random
+    depth: int | None = None
+    noise: float = 0.0  # how far each move is misjudged, where 8 is a beginner's error
+    komi: float = 0.0  # set by bids
+    every_move: bool = False
+    watch: Callable[[Thought | None], bool] | None = None
+    """Called with each deeper result, and with None now and then. True ends the search."""
+
+
+class Search(ABC):
+    """It lasts for a game, and can be pickled between moves."""
+
+    def __init__(self, game: Game) -> None:
+        """Must be quick. Raises KernelMissing, since a weaker search must not play under a strong one's name."""
+        self.game = game
+
+    @abstractmethod
+    def think(self, position: Position, effort: Effort) -> Thought: ...
+
+
+class RandomSearch(Search):
+    def think(self, position: Position, effort: Effort) -> Thought:
+        return Thought(effort.rng.choice(position.legal_moves()))
+
+
+class _Stopped(Exception):
+    pass
+
+
+class _AlphaBeta:
+    """On seat 0's score. Asking whose turn it is keeps extra moves right."""
+
+    def __init__(self, effort: Effort) -> None:
+        self._deadline = time.monotonic() + effort.seconds
+        self._watch = effort.watch
+        self.cut_short = False
+
+    def value(self, position: Position, depth: int, low: float, high: float) -> float:
+        if outcome := position.outcome:
+            # A win comes before any margin, and a near one before a far one.
+            return {0: 1, 1: -1, None: 0}[outcome.winner] * (_WIN + depth / 1e4) + position.game.worth(outcome)
+        if depth == 0:
+            self.cut_short = True
+            return position.estimate()
+        for move in position.candidates():
+            if time.monotonic() > self._deadline or (self._watch and self._watch(None)):
+                raise _Stopped
+            value = self.value(position.after(move), depth - 1, low, high)
+            if position.to_move == 0:
+                low = max(low, value)
+            else:
+                high = min(high, value)
+            if low >= high:
+                break
+        return low if position.to_move == 0 else high
+
+
+class BasicSearch(RandomSearch):
+    """One ply deeper at a time. The first ply is always finished, so the move is never blind."""
+
+    def think(self, position: Position, effort: Effort) -> Thought:
+        if not self.game.has_rules:
+            return super().think(position, effort)
+        thought = self._deepen(position, effort)
+        # It cannot misjudge, so the low levels overlook a move now and then instead.
+        if effort.noise and effort.rng.random() < effort.noise / 32:
+            return thought._replace(move=effort.rng.choice(position.candidates()))
+        return thought
+
+    def _deepen(self, position: Position, effort: Effort) -> Thought:
+        search = _AlphaBeta(effort)
+        sign = -1 if position.to_move else 1
+        options = [(move, position.after(move)) for move in position.candidates()]
+        effort.rng.shuffle(options)
+        thought = Thought(options[0][0])
+        with suppress(_Stopped):
+            for depth in range(effort.depth or _MAX_DEPTH):
+                search.cut_short = False
+                leader, floor = 0, -math.inf
+                for number, (_, after) in enumerate(options):
+                    window = (floor, math.inf) if sign > 0 else (-math.inf, -floor)
+                    if (value := sign * search.value(after, depth, *window)) > floor:
+                        leader, floor = number, value
+                options.insert(0, options.pop(leader))
+                score = round(floor - math.copysign(_WIN, floor), 1) if abs(floor) > _WIN / 2 else floor
+                thought = Thought(options[0][0], score, depth + 1)
+                if (effort.watch and effort.watch(thought)) or not search.cut_short or len(options) == 1:
+                    break
+        return thought

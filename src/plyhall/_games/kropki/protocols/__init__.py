@@ -1,0 +1,1 @@
+"""How other programs' Kropki engines are spoken to."""

@@ -1,0 +1,1 @@
+"""How other programs' Othello engines are spoken to, and how ours answers in their protocols."""

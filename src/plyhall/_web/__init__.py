@@ -1,0 +1,1 @@
+"""The website, its JSON API and its WebSocket."""

@@ -1,0 +1,85 @@
+"""The web application."""
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+
+from plyhall._errors import PlyhallError
+from plyhall._gateways.line.server import LineServer
+from plyhall._hall.hall import Hall
+from plyhall._web import websocket
+from plyhall._web.commits import AfterCommit
+from plyhall._web.guard import Guard, check_request
+from plyhall._web.languages import translator
+from plyhall._web.pages import (
+    accounts,
+    analysis,
+    api,
+    archive,
+    downloads,
+    health,
+    lobby,
+    matches,
+    preferences,
+    ratings,
+    tournaments,
+    viewer,
+)
+from plyhall._web.rendering import page, status_of
+
+# Windows takes this from its registry, where it is often wrong, and browsers then refuse the modules.
+mimetypes.add_type("text/javascript", ".js")
+
+
+_PAGES = (
+    accounts,
+    analysis,
+    api,
+    archive,
+    downloads,
+    health,
+    lobby,
+    matches,
+    preferences,
+    ratings,
+    tournaments,
+    viewer,
+)
+
+
+async def _complain(request: Request, error: Exception) -> Response:
+    """Bad input, as a page for a browser that navigated here and as JSON for anyone else."""
+    headers = None
+    if isinstance(error, HTTPException):
+        status, detail, headers = error.status_code, error.detail, error.headers
+    elif isinstance(error, RequestValidationError):
+        status, detail = 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
+    else:
+        assert isinstance(error, PlyhallError)
+        is_api = request.url.path.startswith("/api/")
+        status, detail = status_of(error), str(error) if is_api else error.translated(translator(request))
+    if status != 303 and "text/html" in request.headers.get("accept", "") and not request.url.path.startswith("/api/"):
+        return await page(request, "error.html", status, detail=detail)
+    return JSONResponse({"detail": detail}, status, headers)
+
+
+def create_app(hall: Hall) -> FastAPI:
+    # The stock documentation pages load their scripts from other sites.
+    app = FastAPI(title="Plyhall", version="1", docs_url=None, redoc_url=None, openapi_url=None)
+    app.state.hall = hall
+    app.state.nav = [module.NAV for module in (lobby, tournaments, ratings, archive, viewer)]
+    app.state.line = LineServer(hall)
+    app.add_middleware(AfterCommit, store=hall.store, complain=_complain)
+    app.add_middleware(Guard)
+    for kind in (HTTPException, RequestValidationError, PlyhallError):
+        app.add_exception_handler(kind, _complain)
+    app.include_router(websocket.router)
+    for module in _PAGES:
+        app.include_router(module.router, dependencies=[Depends(check_request)])
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    return app

@@ -1,0 +1,146 @@
+"""The archive's search as the pages and the API both put it, and its results as both show them."""
+
+import re
+from datetime import UTC, date, datetime, time, timedelta
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, BeforeValidator, Field
+from sqlalchemy import Row
+
+from plyhall._errors import PlyhallError, quoted
+from plyhall._hall import search
+from plyhall._hall.errors import HallError
+from plyhall._hall.hall import Hall
+from plyhall._hall.imports import imported_name
+from plyhall._hall.table import Table
+from plyhall._rules import families, parse_game
+from plyhall._web.rendering import TheHall, ViewerName
+
+_Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]  # a form sends its empty fields too
+
+
+class Result(BaseModel):
+    winner: str | None = Field(description="Nobody in a draw, or if the match was aborted.")
+    margins: list[str] | None = Field(description="Exact decimals after komi, by seat, in games that have a count.")
+    reasons: list[str] = Field(description="For each board: played, resigned, timeout, agreed, aborted or unknown.")
+
+
+class Summary(BaseModel):
+    id: int
+    game: str = Field(description="The canonical name.")
+    players: list[str] = Field(description="By seat, on the first board.")
+    clock: str | None
+    rated: bool
+    imported: bool = Field(description="It was played elsewhere, so its players are not accounts of this server.")
+    started: datetime
+    ended: datetime | None
+    result: Result | None
+
+
+class Listing(BaseModel):
+    matches: list[Summary]
+    next: str | None = Field(description="Pass it as `after` for the next page. Even an empty page may have one.")
+
+
+def _moment(seconds: float) -> datetime:
+    return datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
+
+
+def summary_of_row(row: Row[*tuple[Any, ...]]) -> Summary:
+    names, result, clocks = row.setup["players"], row.result, row.setup.get("clocks")
+    seating = result["seating"]
+    return Summary(
+        id=row.id,
+        game=row.game,
+        players=[names[player] for player in seating],
+        clock=clocks[0] if clocks else None,
+        rated=row.rated,
+        imported="imported" in row.setup,
+        started=_moment(row.started),
+        ended=_moment(row.ended),
+        result=Result(
+            winner=None if result["winner"] is None else names[result["winner"]],
+            margins=result["margins"] and [result["margins"][player] for player in seating],
+            reasons=result["reasons"],
+        ),
+    )
+
+
+def summary_of_table(table: Table) -> Summary:
+    match = table.match
+    return Summary(
+        id=table.id,
+        game=match.game.name,
+        players=[table.players[player] for player in match.boards[0].seating],
+        clock=str(match.setup.clocks[0]),
+        rated=table.rated,
+        imported=False,
+        started=_moment(table.started),
+        ended=None,
+        result=None,
+    )
+
+
+def _is_shown(hall: Hall, viewer: str | None, row: Row[*tuple[Any, ...]]) -> bool:
+    return hall.visibility.sees_match(viewer, row.setup["players"], row.tournament)
+
+
+async def find_summary(hall: Hall, viewer: str | None, id: int) -> Summary:
+    if table := hall.tables.in_progress(id, viewer):
+        return summary_of_table(table)
+    row = await hall.store.read(partial(search.summary_row, id=id))
+    if row is None or not _is_shown(hall, viewer, row):
+        raise HallError("no-such-match", "there is no match {id}", id=id)
+    return summary_of_row(row)
+
+
+async def _query(
+    hall: TheHall,
+    viewer: ViewerName,
+    player: Annotated[str, Query(max_length=200, description="An account, or else a player of imported games.")] = "",
+    game: Annotated[str, Query(description="A game's name, or a whole family's.")] = "",
+    since: Annotated[_Day, Query(description="The first day on which a match may have ended, in UTC.")] = None,
+    until: Annotated[_Day, Query(description="The last such day.")] = None,
+) -> search.Query:
+    player, game = player.strip(), game.strip()
+    if not player.isprintable():
+        raise PlyhallError("{player} is not a player's name", player=quoted(player))
+    account = await hall.accounts.find(player) if player else None
+    if account and hall.visibility.sees(viewer, account.name):
+        player = account.name
+    elif player:
+        player = imported_name(player.removesuffix(" (imported)"))
+    family = next((each.name for each in families() if each.name == game.lower()), None)
+    first, last = (datetime.combine(day, time(), UTC).timestamp() if day else None for day in (since, until))
+    return search.Query(
+        player or None,
+        None if family or not game else (await hall.slow_games.run(parse_game, game)).name,
+        family,
+        first,
+        None if last is None else last + 86_400,
+    )
+
+
+Search = Annotated[search.Query, Depends(_query)]
+
+
+def _place(after: str) -> search.Place | None:
+    if after and not re.fullmatch(r"-?[0-9]{1,12}\.[0-9]{1,20}(e-[0-9]{1,3})?_[0-9]{1,18}", after):
+        raise PlyhallError("{after} is not the `next` of a page", after=quoted(after))
+    ended, _, id = after.partition("_")
+    return search.Place(float(ended), int(id)) if after else None
+
+
+async def find_rows(
+    hall: Hall, viewer: str | None, query: search.Query, after: search.Place | None, size: int
+) -> search.Page:
+    page = await hall.store.read(partial(search.search, query=query, after=after, size=size))
+    return page._replace(rows=[row for row in page.rows if _is_shown(hall, viewer, row)])
+
+
+async def find_page(hall: Hall, viewer: str | None, query: search.Query, after: str, size: int) -> Listing:
+    page = await find_rows(hall, viewer, query, _place(after), size)
+    following = page.next and f"{float(page.next.ended)!r}_{page.next.id}"
+    return Listing(matches=list(map(summary_of_row, page.rows)), next=following)

@@ -1,0 +1,210 @@
+/** Follows a match in progress on the stage, as a player or a watcher. */
+
+import { byId, html } from "./dom.js";
+import { ChainInput } from "./chain-input.js";
+import { FreeInput } from "./free-input.js";
+import { _ } from "./i18n.js";
+import { batched } from "./connection.js";
+import { LiveMatch, MATCH_VERBS } from "./live.js";
+import { PASS } from "./notation.js";
+import { BidInput, ListedInput } from "./listed-input.js";
+import { refusal } from "./words.js";
+
+/**
+ * @typedef {import("./live.js").LiveBoard} LiveBoard
+ * @typedef {import("./listed-input.js").Preview} Preview
+ */
+
+const FORCED_PASS_MS = 700;
+const TICK_MS = 100;
+const ASK_RUNNING_MS = 2000;
+
+export class LiveView {
+  /** @type {WeakMap<import("./tree.js").Step, import("./panel.js").Input>} the input for a position */
+  #inputs = new WeakMap();
+  /** @type {Set<LiveBoard>} a move is on its way */
+  #sent = new Set();
+  /** @type {Map<string, ((preview: Preview) => void)[]>} by board */
+  #previews = new Map();
+  /** @type {Set<string>} */
+  #declined = new Set();
+  #isPaused = false;
+  /** The server has said once that the clocks stand still, and nothing has happened since. */
+  #seemsPaused = false;
+  #watchedAt = 0;
+  #title = document.title;
+  /** Called after each redrawing. */
+  onDraw = () => {};
+
+  /**
+   * @param {import("./connection.js").Connection} line
+   * @param {import("./stage.js").Stage} stage
+   * @param {import("./match.js").About} about
+   */
+  constructor(line, stage, about) {
+    this.line = line;
+    this.stage = stage;
+    this.about = about;
+    this.match = new LiveMatch(about.id);
+    this.redraw = batched(() => this.draw());
+    line.on(MATCH_VERBS, (message) => {
+      if (!line.ready || message.words[0].split(".")[0] !== about.id) return;
+      this.#seemsPaused = false;
+      this.match.hear(message);
+      if (["moved", "start", "end"].includes(message.verb)) this.#sent.delete(this.match.boards[+message.words[0].split(".")[1]]);
+      this.redraw();
+    });
+    line.on("ready", () => {
+      if (this.match.result) return;
+      this.#watch();
+      this.#askWhetherRunning();
+    });
+    line.on("lost error", () => {
+      this.#sent.clear();
+      this.#previews.clear();
+      this.redraw();
+    });
+    line.on("preview", ({ words, json }) => this.#previews.get(words[0])?.shift()?.(json));
+    line.on("refused", ({ words }) => {
+      const [id, number] = words[0].split(".");
+      if (id !== about.id) return;
+      this.#sent.delete(this.match.boards[+number]);
+      stage.panels[+number]?.complain(refusal(/'(Illegal-[^']*)'$/.exec(words.join(" "))?.[1] ?? "", about.refusals));
+      this.redraw();
+    });
+    line.on("running", ({ words }) => this.#learnRunning(words[1] === "1"));
+    setInterval(() => this.#tick(), TICK_MS);
+    setInterval(() => this.#askWhetherRunning(), ASK_RUNNING_MS);
+  }
+
+  get isPlayer() {
+    const { name } = this.line;
+    return this.about.players.includes(name) && !this.match.out.has(name);
+  }
+
+  /** Ask for the match so far, with fresh readings of the clocks. */
+  #watch() {
+    this.#watchedAt = performance.now();
+    this.line.send(`watch ${this.about.id}`);
+  }
+
+  #askWhetherRunning() {
+    if (!this.match.result && !document.hidden) this.line.send(`running ${this.about.id}`);
+  }
+
+  /** @param {boolean} isRunning */
+  #learnRunning(isRunning) {
+    // While a move is being judged or stored nothing runs either, so one such answer proves little.
+    const isSure = isRunning || this.#seemsPaused;
+    this.#seemsPaused = !isRunning;
+    if (isRunning !== this.#isPaused || !isSure) return;
+    this.#isPaused = !isRunning;
+    if (!this.match.result) this.#watch();
+  }
+
+  #tick() {
+    const now = performance.now();
+    for (const [number, board] of this.match.boards.entries()) {
+      for (const [seat, reading] of board.clocks.entries()) {
+        const isRunning = !this.#isPaused && this.match.isThinking(board, seat, this.line.name);
+        const left = reading - (isRunning ? now - board.readAt : 0);
+        // Unless the flag has fallen, an extension has begun, and only the server knows how long it is.
+        if (isRunning && left < -300 && !board.isBidding && now - this.#watchedAt > ASK_RUNNING_MS) this.#watch();
+        this.stage.panels[number]?.setClock(seat, Math.max(left, 0), isRunning);
+      }
+    }
+  }
+
+  /**
+   * Send a move that was typed.
+   * @param {string} move
+   */
+  type(move) {
+    const number = Math.max(0, this.match.boards.findIndex((board) => board.isDue));
+    this.stage.panels[number]?.complain("");
+    this.#play(number, { pass: PASS, stop: "()'Stop'" }[move.toLowerCase()] ?? move);
+  }
+
+  /**
+   * @param {number} number the board's
+   * @param {string} move
+   */
+  #play(number, move) {
+    const board = this.match.boards[number];
+    if (!board || !this.line.send(`move ${this.about.id}.${number} ${board.head.ply} ${move}`)) return;
+    this.#sent.add(board);
+    this.#inputs.get(board.head)?.cancel();
+    this.draw();
+  }
+
+  /**
+   * @param {number} number the board's
+   * @param {import("./tree.js").Picture} picture
+   */
+  #inputFor(number, picture) {
+    const [board, panel, place] = [this.match.boards[number], this.stage.panels[number], `${this.about.id}.${number}`];
+    const { head, legal } = board;
+    /** @type {import("./listed-input.js").Turn} */
+    const turn = {
+      picture,
+      legal,
+      entry: this.about.entry,
+      chains: this.about.chains,
+      refusal: (name) => refusal(name, this.about.refusals),
+      colour: panel.surface.board.colour(picture.turn),
+      play: (move) => this.match.boards[number].head === head && this.#play(number, move),
+      preview: (move) =>
+        new Promise((resolve) => {
+          if (!this.line.send(`preview ${place} ${head.ply} ${move}`)) return;
+          this.#previews.set(place, [...(this.#previews.get(place) ?? []), resolve]);
+        }),
+      complain: (text) => panel.complain(text),
+      redraw: () => panel.redraw(),
+      names: () => panel.names(),
+    };
+    if (board.isBidding) return new BidInput(turn);
+    if (turn.entry === "free") return new FreeInput(turn);
+    if (legal.length === 1 && legal[0] === PASS) setTimeout(() => turn.play(PASS), FORCED_PASS_MS);
+    return turn.entry === "chains" ? new ChainInput(turn, this.#declined) : new ListedInput(turn);
+  }
+
+  /** @param {LiveBoard} board */
+  #status(board) {
+    if (board.outcome) return "";
+    if (this.stage.cursor) return _("You are looking at an earlier position.");
+    if (this.#isPaused) return _("The clocks are stopped for now.");
+    if (board.isHeld) return _("Your bid is sealed. Waiting for the other one.");
+    if (board.isBidding) return _("The players are bidding for the colours.");
+    if (this.match.isWaiting(board)) return _("Your move stays hidden until the other board has moved.");
+    return _("%(name)s is to move.", { name: board.players[board.head.whole?.turn ?? 0] });
+  }
+
+  draw() {
+    const { match, stage, about, line } = this;
+    const { boards } = match;
+    if (boards.length < (about.synchro ? 2 : 1) || !boards.every((board) => board.head.whole)) return;
+    for (const board of boards) board.seats = about.seats;
+    stage.load([...boards]);
+    for (const [number, board] of boards.entries()) {
+      const [panel, { head }] = [stage.panels[number], board];
+      panel.seat = board.players.indexOf(line.name || about.viewer);
+      if (!this.#inputs.has(head) && board.isDue && head.whole) {
+        panel.show(board, head);
+        this.#inputs.set(head, this.#inputFor(number, head.whole));
+        // On a phone the two boards do not both fit.
+        if (about.synchro && !document.activeElement?.matches("input")) panel.element.scrollIntoView({ block: "nearest" });
+      }
+      const canMove = board.isDue && line.ready && !stage.cursor && !this.#sent.has(board) && !match.out.has(line.name);
+      panel.input = canMove ? this.#inputs.get(head) : undefined;
+      const status = this.#status(board);
+      panel.status = status ? [html("span", { class: "muted" }, status)] : [];
+      panel.element.classList.toggle("due", board.isDue);
+    }
+    stage.draw();
+    this.#tick();
+    const late = boards.flatMap((board) => (board.overran && !match.result ? [board.overran] : []));
+    byId("overtime").textContent = late.map((name) => _("%(name)s is in overtime, and can no longer win that board.", { name })).join(" ");
+    document.title = (boards.some((board) => board.isDue) ? `● ${_("Your turn")} · ` : "") + this.#title;
+    this.onDraw();
+  }
+}

@@ -1,0 +1,160 @@
+/** The page of one match: played, watched, or replayed once it is over. */
+
+import { Offers } from "./offers.js";
+import { Proposals } from "./proposals.js";
+import { byId, html } from "./dom.js";
+import { _ } from "./i18n.js";
+import { Connection, batched } from "./connection.js";
+import { refill } from "./panel.js";
+import { LiveView } from "./live-view.js";
+import { Stage } from "./stage.js";
+import { openChat } from "./talk.js";
+import { sheetOf } from "./tree.js";
+import { complaint, verdict } from "./words.js";
+
+/**
+ * @typedef {object} About what the template says of the match
+ * @property {string} id
+ * @property {boolean} live
+ * @property {string} viewer
+ * @property {string[]} players
+ * @property {string[]} seats
+ * @property {boolean} imported
+ * @property {boolean} synchro
+ * @property {boolean} bidding
+ * @property {boolean} rules
+ * @property {"placement" | "path" | "chains" | "free"} entry
+ * @property {Record<string, string>} refusals
+ * @property {boolean} counts
+ * @property {boolean} chains
+ * @property {string | null} analysis the address of a module that adds a panel to a finished match
+ */
+
+/** @type {About} */
+const about = JSON.parse(byId("match").dataset.about ?? "");
+const stage = new Stage();
+
+/** @returns {Promise<import("./tree.js").Sheet[]>} */
+async function fetchSheets() {
+  const reply = await fetch(`/matches/${about.id}/frames`);
+  const { boards, detail } = await reply.json();
+  if (!reply.ok) byId("trouble").textContent = detail;
+  return (boards ?? []).map(sheetOf);
+}
+
+function showKomi() {
+  const komi = stage.sheets[0]?.komi;
+  byId("komi").textContent = komi ? _("komi %(komi)s", { komi }) : "";
+}
+
+/** @param {import("./connection.js").Message["fields"]} result a `result` line's fields */
+function showResult({ winner = "", margins, aborted }) {
+  byId("result").textContent = aborted ? _("The game was called off") : verdict(winner, margins?.split(",")[0]);
+}
+
+async function showAftermath() {
+  byId("downloads").hidden = false;
+  byId("typing").hidden = true;
+  if (!about.analysis) return;
+  const { mount } = await import(about.analysis);
+  for (const board of stage.sheets.keys()) {
+    const element = byId("analysis").appendChild(html("div"));
+    mount(element, { match: Number(about.id), board, goTo: (/** @type {number} */ ply) => stage.goTo(ply, board) });
+  }
+}
+
+/**
+ * The lines of a match that was joined late hold its moves, but not the positions between them.
+ * @param {LiveView} view
+ */
+function pastFiller(view) {
+  let isFetching = false;
+  return async () => {
+    const lines = view.match.boards.map((board) => board.root.line());
+    if (isFetching || lines.flat().every((step) => step.scores)) return;
+    isFetching = true;
+    const sheets = await fetchSheets().finally(() => (isFetching = false));
+    for (const [number, sheet] of sheets.entries()) {
+      for (const { ply, move, seat, scores, whole, change } of sheet.root.line()) {
+        const step = lines[number][ply];
+        if (step?.move !== move) break;
+        Object.assign(step, { seat, scores, change, whole: step.whole ?? whole });
+      }
+    }
+    view.draw();
+  };
+}
+
+/** @param {Connection} line */
+function showErrors(line) {
+  line.on("error", ({ words }) => (byId("trouble").textContent = complaint(words)));
+  byId("actions").addEventListener("click", () => (byId("trouble").textContent = ""));
+  line.on("rejected", ({ words, fields: { by = "" } }) => {
+    if (words[0] === `${about.id}.0` && by !== line.name) byId("trouble").textContent = _("%(name)s has declined.", { name: by });
+  });
+  line.on("moved", ({ words }) => words[0].startsWith(`${about.id}.`) && (byId("trouble").textContent = ""));
+}
+
+function follow() {
+  const line = new Connection();
+  const view = new LiveView(line, stage, about);
+  const { match } = view;
+  const offers = new Offers(line, {
+    isBusy: () => view.isPlayer && !match.result,
+    showsItself: (offer) => offer.rematch === about.id,
+  });
+  const proposals = new Proposals(line, about.id, about, () => view.draw());
+  const fillPast = pastFiller(view);
+  let isOver = false;
+  view.onDraw = () => {
+    showKomi();
+    const actions = () => (match.result ? proposals.afterwards(offers.open) : proposals.duringPlay(match));
+    refill(byId("actions"), view.isPlayer ? actions() : []);
+    byId("typing").hidden = !view.isPlayer || Boolean(match.result);
+    if (!match.result || isOver) return;
+    isOver = true;
+    showResult(match.result);
+    fillPast();
+    showAftermath();
+  };
+  stage.onStep = () => {
+    view.draw();
+    fillPast();
+  };
+  line.on("offer withdrawn", ({ verb, fields }) => (verb === "withdrawn" || fields.rematch) && match.result && view.redraw());
+  byId("typing").addEventListener("submit", (event) => {
+    event.preventDefault();
+    const input = /** @type {HTMLInputElement} */ (byId("typed"));
+    if (input.value.trim()) view.type(input.value.trim());
+    input.value = "";
+  });
+  showErrors(line);
+  openChat(line, about.id);
+}
+
+async function replay() {
+  stage.load(await fetchSheets());
+  for (const [number, panel] of stage.panels.entries()) {
+    panel.linked = !about.imported;
+    panel.seat = about.imported ? -1 : stage.sheets[number].players.indexOf(about.viewer);
+  }
+  stage.onStep = () => {
+    stage.draw();
+    history.replaceState(null, "", stage.cursor ? `#${stage.cursor.ply}` : location.pathname);
+  };
+  if (/^#\d+$/.test(location.hash) && stage.sheets.length) stage.goTo(Number(location.hash.slice(1)));
+  stage.draw();
+  showKomi();
+  showAftermath();
+  if (about.imported || !about.players.includes(about.viewer)) return;
+  const line = new Connection();
+  const offers = new Offers(line, { showsItself: (offer) => offer.rematch === about.id });
+  const draw = () => refill(byId("actions"), proposals.afterwards(offers.open));
+  const proposals = new Proposals(line, about.id, about, draw);
+  line.on("ready offer withdrawn", batched(draw));
+  showErrors(line);
+  if (byId("chat").dataset.lingers) openChat(line, about.id);
+}
+
+if (about.live) follow();
+else replay();

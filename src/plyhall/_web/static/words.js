@@ -1,0 +1,127 @@
+/** The protocol's codes and figures in plain words. */
+
+import { html } from "./dom.js";
+import { _, language } from "./i18n.js";
+import { PASS, STOP, withoutMessages } from "./notation.js";
+
+/**
+ * @param {string} name such as `Illegal-Occupied`
+ * @param {Record<string, string>} own the game's own refusals
+ */
+export function refusal(name, own) {
+  if (Object.hasOwn(own, name)) return _(own[name]);
+  return (
+    {
+      "Illegal-Syntax": _("That is not a move in the notation."),
+      "Illegal-OffBoard": _("That is not on the board."),
+      "Illegal-Occupied": _("That place is taken."),
+      "Illegal-NotYourTurn": _("It is not your turn."),
+      "Illegal-Pass": _("You cannot pass now."),
+      "Illegal-GameOver": _("The game is over."),
+      "Illegal-BidRequired": _("The first move needs a bid."),
+    }[name] ?? _("The rules do not allow that move.")
+  );
+}
+
+/** @param {string[]} words of an `error` line */
+export function complaint([code, ...words]) {
+  const text = words.join(" ");
+  const known = {
+    "no-such-offer": _("That offer has been taken or withdrawn."),
+    "no-such-player": _("There is no player of that name."),
+  }[code];
+  return known ?? `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+/**
+ * @param {string} winner a name; empty in a draw
+ * @param {string | null | undefined} margin
+ */
+export function verdict(winner, margin) {
+  if (!winner) return _("A draw");
+  const points = Math.abs(Number(margin));
+  return points ? _("%(name)s wins by %(points)s", { name: winner, points }) : _("%(name)s wins", { name: winner });
+}
+
+/**
+ * @param {import("./tree.js").Outcome} outcome
+ * @param {string[]} names by seat
+ */
+export function ending({ winner, margin, reason }, names) {
+  if (reason === "aborted") return _("The game was called off");
+  const how = {
+    played: "",
+    resigned: _("by resignation"),
+    timeout: _("on time"),
+    agreed: _("by agreement"),
+    stopped: _("after a stop"),
+    abandoned: _("abandoned"),
+  }[reason];
+  return [verdict(winner === null ? "" : names[winner], margin), how ?? reason].filter(Boolean).join(" · ");
+}
+
+/** @param {string} move */
+export function moveLabel(move) {
+  if (move.startsWith(STOP)) return _("stop");
+  const [first, ...rest] = withoutMessages(move).split("&");
+  if (first === PASS) return _("pass");
+  return first.length > 14 ? "…" : first.replaceAll(":", "–") + (rest.length ? "…" : "");
+}
+
+/** @param {number} ms */
+export function clockFace(ms) {
+  const seconds = Math.floor(ms / 1000);
+  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  const two = (/** @type {number} */ number) => String(number).padStart(2, "0");
+  if (days) return _("%(days)s d %(hours)s h", { days, hours });
+  if (hours) return `${hours}:${two(minutes)}:${two(seconds % 60)}`;
+  return `${minutes}:${two(seconds % 60)}${seconds < 10 ? `.${Math.floor(ms / 100) % 10}` : ""}`;
+}
+
+/** @param {string} clock as the protocol writes it */
+export function clockName(clock) {
+  const days = /^(\d+)d\/move$/.exec(clock)?.[1];
+  if (!days) return clock;
+  const time = new Intl.NumberFormat(language, { style: "unit", unit: "day", unitDisplay: "long" }).format(+days);
+  return days === "365" ? _("no clock") : _("%(time)s a move", { time });
+}
+
+/** @param {string} name */
+export function playerLink(name) {
+  return html("a", { class: "player", href: `/players/${encodeURIComponent(name)}` }, html("bdi", {}, name));
+}
+
+/**
+ * @typedef {object} Description
+ * @property {string} title
+ * @property {string} [error]
+ * @property {string} [name]
+ * @property {number | null} [asker] the seat that the name gives whoever asks
+ * @property {string[]} [seats]
+ * @property {import("./tree.js").Picture} [picture]
+ */
+
+/** @type {Map<string, Promise<Description>>} */
+const descriptions = new Map();
+
+/** @param {string} game */
+export function describe(game) {
+  let description = descriptions.get(game);
+  if (!description) {
+    description = fetch(`/games/describe?${new URLSearchParams({ name: game })}`)
+      .then((reply) => reply.json())
+      .catch(() => {
+        descriptions.delete(game);
+        return { title: game };
+      });
+    descriptions.set(game, description);
+  }
+  return description;
+}
+
+/** @param {string} game */
+export function titleOf(game) {
+  const element = html("span");
+  describe(game).then(({ title }) => (element.textContent = title));
+  return element;
+}
