@@ -1,13 +1,19 @@
 """The README and the manual, followed as a new user would."""
 
+import doctest
+import os
 import re
 import shlex
+import subprocess
 import sys
 
 import pytest
 
+from plyhall import _native, kit
+from plyhall._gateways.line.server import VOCABULARY
 from support import needs
 from support.command import plyhall
+from support.plugins import needs_examples
 
 PAGES = [needs.ROOT / "README.md", *sorted((needs.ROOT / "docs").glob("*.md"))]
 GAME = "(;GM[Othello]TY[4]RE[?]BO[4 ---- -O*- -*O- ---- *]B[b1]W[a1]B[a2];)"
@@ -43,6 +49,43 @@ def test_the_readmes_commands_run(arguments, tmp_path):
     if "compiler" in done.stderr and done.returncode:
         needs.missing("the native kernels")
     assert done.returncode == 0, done.stderr
+
+
+def needs_kernels():
+    _native.find("othello") or needs.missing("the native kernels")
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "pycon")], ids=lambda page: page.name)
+def test_the_python_examples_give_what_they_show(page):
+    needs_kernels()
+    needs_examples()
+    assert doctest.testfile(str(page), module_relative=False, encoding="utf-8").failed == 0
+
+
+@pytest.mark.parametrize("reader", ["player", "club", "bot"])
+def test_the_tutorials_can_be_followed(reader, tmp_path):
+    needs_kernels()
+    page = needs.ROOT / "docs" / f"tutorial-{reader}.md"
+    for name, text in re.findall(r"(?:as|in) `([\w.]+)`.*:\n\n```\w+\n((?s:.*?))```", page.read_text("utf-8")):
+        (tmp_path / name).write_text(text, "utf-8")
+    environment = os.environ | {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    for block in blocks(page, "sh"):
+        done = subprocess.run(
+            ["sh", "-ec", block], input="resign\n", cwd=tmp_path, env=environment, capture_output=True, text=True
+        )
+        assert (done.returncode, "forfeits (" in done.stderr) == (0, False), done.stderr
+
+
+def test_the_walk_through_gomoku_quotes_its_code_and_names_the_whole_kit():
+    page = needs.ROOT / "docs" / "add-a-game.md"
+    code = (needs.ROOT / "examples" / "gomoku" / "plyhall_gomoku.py").read_text("utf-8")
+    assert len(blocks(page, "python")) > 3 and [block for block in blocks(page, "python") if block not in code] == []
+    assert [name for name in kit.__all__ if not re.search(rf"\b{name}\b", page.read_text("utf-8"))] == []
+
+
+def test_the_protocols_page_has_every_verb():
+    page = (needs.ROOT / "docs" / "protocol.md").read_text("utf-8")
+    assert [verb for verb in VOCABULARY.verbs if not re.search(rf"^\|[^|]*`{verb}\b", page, re.MULTILINE)] == []
 
 
 def test_every_flag_in_the_manuals_examples_exists():

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from plyhall._engines.bridge.preferences import read_pattern
 from support import needs
 from support.arena import fake, gone
 from support.command import PLYHALL, plyhall
@@ -140,3 +141,8 @@ def test_a_token_comes_from_a_file_or_the_environment(server, tmp_path):
     (tmp_path / "token").write_text(server.enter().token + "\r\n", encoding="utf-8-sig")
     done = plyhall(*command, "--token-file", tmp_path / "token", "--seek", "4 to=builtin:random", "--games", "2")
     assert done.returncode == 0 and done.stdout.count("result ") == 2
+
+
+def test_a_familys_name_accepts_all_its_games():
+    names = ["Othello", "kropki", "chess", "8", "chess*"]
+    assert list(map(read_pattern, names)) == ["othello:*", "kropki:*", "chess", "othello:8", "chess*"]

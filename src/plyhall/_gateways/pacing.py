@@ -48,10 +48,10 @@ class PacedSession(ABC, Generic[_Step]):
     def __init__(self, hall: Hall, wire: Wire) -> None:
         self.hall = hall
         self.wire = wire
-        self.user = wire.address
-        """Whose budget its slow work is on: a member's name once one has logged in."""
         self._outbox = hall.store.outbox
-        self._receipt: Receipt | None = None  # of the command in hand
+        self.receipt = Receipt(wire.address, self._tell_of_failure)
+        """Of the command in hand. It serves for the next one too, unless something was written on it."""
+        self.receipt.is_open = False
         self._backlog: deque[_Step] = deque()
         self._task: asyncio.Task[None] | None = None
         self._is_closed = False
@@ -76,8 +76,7 @@ class PacedSession(ABC, Generic[_Step]):
 
     def _in_turn(self, send: Callable[..., object], *arguments: object) -> None:
         """If this is part of an answer to a command, it is dropped should that command's write fail."""
-        receipt = self._receipt
-        if receipt and receipt.has_written:
+        if (receipt := self.receipt).has_written:
             self._outbox.put(lambda: receipt.has_failed or send(*arguments))
         else:
             self._outbox.put(send, *arguments)
@@ -87,8 +86,10 @@ class PacedSession(ABC, Generic[_Step]):
         self._outbox.put(self.wire.close)
 
     def _done(self) -> None:
-        if self._receipt:
-            self._receipt.is_open, self._receipt = False, None
+        self.receipt.is_open = False
+        if self.receipt.has_written:
+            self.receipt = Receipt(self.receipt.user, self._tell_of_failure)
+            self.receipt.is_open = False
 
     def work(self) -> None:
         """Carry out what waits, as far as this connection's turn goes."""
@@ -97,14 +98,17 @@ class PacedSession(ABC, Generic[_Step]):
         backlog, began, pending = self._backlog, perf_counter(), None
         while pending is None:
             step = backlog.popleft()
-            self._receipt = Receipt(self.user, self._tell_of_failure)
-            current_receipt.set(self._receipt)
+            (receipt := self.receipt).is_open = True
+            if current_receipt.get() is not receipt:
+                current_receipt.set(receipt)
             try:
                 pending = self._carry_out(step)
             except Exception as error:
                 self._complain(step, error)
             if pending is None:
-                self._done()
+                receipt.is_open = False
+                if receipt.has_written:
+                    self._done()
             if not backlog or self._is_closed or self.wire.is_behind:
                 break
             if perf_counter() - began > _TURN_SECONDS:

@@ -134,9 +134,11 @@ def render(match: int, setup: Setup, events: Iterable[ev.Event], options: Option
     """The lines, each with its ending, for events that `seen_by` has let through."""
     text = ""
     for event in events:
-        # A move for a client without options is nearly all the traffic, and takes no further call.
+        # Moves and turns for a client without options are nearly all the traffic, and take no further call.
         if type(event) is ev.Moved:
             text += f"moved {match}.{event.board} {event.ply} {event.move}\n"
+        elif type(event) is ev.Turn and not (options or event.bidding):
+            text += f"turn {match}.{event.board} {event.ply} clocks={','.join(map(str, event.clocks))}\n"
         elif (options or type(event) is not ev.Shown) and (line := _WRITERS[type(event)](event, match, setup, options)):
             text += line + "\n"
     return text

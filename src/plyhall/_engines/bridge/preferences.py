@@ -9,7 +9,7 @@ from plyhall._engines.session import Terms
 from plyhall._errors import PlyhallError, quoted
 from plyhall._protocol import format_line, parse_line
 from plyhall._protocol.messages import GameTerms, Offer
-from plyhall._rules import Game, parse_game
+from plyhall._rules import Game, families, parse_game
 
 _SEEK_FIELDS = ("clock", "rated", "to", "position")
 
@@ -43,9 +43,11 @@ def read_pattern(text: str) -> str:
     """A game's name, a family's, or any pattern of canonical names."""
     if "*" in text:
         return text.lower()
-    name = parse_game(text).name.lower()
     # A family's bare name stands for all its games, unless one of them is called just that.
-    return f"{text.lower()}*" if name.startswith(f"{text.lower()}:") and ":" not in text else name
+    for family in families():
+        if family.name == text.lower() and all(preset.game != family.name for preset in family.offered()):
+            return f"{family.name}:*"
+    return parse_game(text).name.lower()
 
 
 @dataclass(frozen=True)

@@ -41,8 +41,7 @@ class OthelloPosition(Position):
 
     @property
     def outcome(self) -> Outcome | None:
-        board = self.game.board
-        if self.can_place or board.placements(self.other, self.own, True):
+        if self.can_place or (board := self.game.board).placements(self.other, self.own, True):
             return None
         black, white = self.scores
         # The empty cells go to the side with more discs, which in an anti game is the loser.

@@ -175,7 +175,7 @@ class GgsSession(PacedSession[_Step], Adjourner):
         if self.account.is_guest:
             server.guests[key_of(self.login)] = self
         else:
-            self.user = name
+            self.receipt.user = name
         self.is_logged_in = True
         self.hall.enter(self)
         if earlier:

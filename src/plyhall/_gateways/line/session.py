@@ -11,7 +11,7 @@ from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.table import Table
 from plyhall._hall.visitor import Notice, Visitor
-from plyhall._protocol import HELLO, LineSplitter, ProtocolError, error_line, parse_line, render
+from plyhall._protocol import HELLO, Line, LineSplitter, ProtocolError, error_line, parse_line, render
 from plyhall._referee.events import Event
 from plyhall._rules import GameFault
 from plyhall._texts import Translate
@@ -47,6 +47,8 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
     def _carry_out(self, text: str | ProtocolError) -> Pending:
         if isinstance(text, ProtocolError):
             raise text
+        if text.startswith("move ") and self.logged_in:  # nearly every line
+            return self._verbs["move"].handle(self, Line("move", text[5:].strip()))
         line = parse_line(text)
         if not line.verb:
             return None
@@ -81,7 +83,7 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
         self.answer(f"welcome {account.name} token={token}")
         self._login_timer.cancel()
         self.account, self.logged_in = account, True
-        self.user = self.address if account.is_guest else account.name
+        self.receipt.user = self.address if account.is_guest else account.name
         self.hall.enter(self)
 
     def _leave(self) -> None:
