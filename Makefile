@@ -5,6 +5,8 @@ SOURCES := pyproject.toml constraints.txt CMakeLists.txt $(wildcard native/*/*)
 MODULES := $(shell find src -name '*.py')
 SOURCES += $(if $(filter-out $(MODULES),$(shell cat .venv/modules 2>/dev/null)),modules-moved)
 
+# The tests start many processes, and each would compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
 EXAMPLES := examples/gomoku examples/draughts
 
 .PHONY: modules-moved run test lint sanitize

@@ -59,7 +59,7 @@ def main():
         baseline = bare_pipes(engine)
         command = [sys.executable, "-m", "plyhall", "match", "8", *["--engine", f"line:{shlex.join(engine)}"] * 2]
         command += ["--games", options.games, "--concurrency", options.concurrency, "--clock", "1s+0.01s"]
-        command += ["--random-plies", 0]  # opening moves are refereed, but not counted
+        command += ["--random-plies", "0"]  # opening moves are refereed, but not counted
         cpu, began = children_cpu(), time.monotonic()
         done = subprocess.run([*command, "--out", Path(folder, "out"), "--json"], capture_output=True, check=True)
         cpu, seconds = children_cpu() - cpu, time.monotonic() - began

@@ -36,6 +36,7 @@ PATHS = [
     "/matches/{id}/frames",
     "/challenges/{key}",
     "/games/describe?name=8",
+    "/games/spell?family=othello",
     "/session",
     "/login",
     "/register",
