@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from plyhall._engines.builtin import PLAYERS
-from plyhall._engines.drivers import all_drivers
+from plyhall._engines.drivers import SHARED, all_drivers
 from plyhall._engines.spec import EngineSpec
 from plyhall._errors import PlyhallError, quoted
 from plyhall._platform import split_command
@@ -43,7 +43,7 @@ def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
         raise PlyhallError("an engine has no setting {unknown}: use {known}", unknown=quoted(min(unknown)), known=known)
     text = str(table.get("command", ""))
     protocol, _, command = text.partition(":")
-    if protocol not in all_drivers() or not command.strip():
+    if (protocol not in SHARED and protocol not in all_drivers()) or not command.strip():
         prefixes = ", ".join(f"{each}:" for each in all_drivers() if each != "builtin")
         raise PlyhallError(
             "an engine is builtin:NAME, or one of {prefixes} and a command, not {text}",

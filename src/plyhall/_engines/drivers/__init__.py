@@ -7,7 +7,7 @@ from plyhall._engines.drivers.line import LineDriver
 from plyhall._engines.drivers.xboard import XBoardDriver
 from plyhall._engines.part import all_engines
 
-_SHARED: dict[str, type[Driver]] = {
+SHARED: dict[str, type[Driver]] = {
     "builtin": BuiltinDriver,
     "line": LineDriver,
     "gtp": GtpDriver,
@@ -16,10 +16,10 @@ _SHARED: dict[str, type[Driver]] = {
 
 
 def all_drivers() -> dict[str, type[Driver]]:
-    """By their prefix in an engine's spec."""
-    return _SHARED | {name: driver for each in all_engines() for name, driver in each.drivers.items()}
+    """By their prefix in an engine's spec. This loads every game."""
+    return SHARED | {name: driver for each in all_engines() for name, driver in each.drivers.items()}
 
 
 def driver_for(protocol: str) -> type[Driver]:
     """Raises KeyError."""
-    return _SHARED.get(protocol) or all_drivers()[protocol]
+    return SHARED.get(protocol) or all_drivers()[protocol]

@@ -151,7 +151,7 @@ export class Stage {
   #graph(line, current) {
     const graph = byId("graph");
     const leads = line.map(({ scores = [] }) => scores[0] - scores[1]);
-    graph.hidden = line.length < 3 || !line.every((step) => step.scores?.length === 2) || !leads.some(Boolean);
+    graph.hidden = !this.panels[this.active].surface.board.picture?.counted || line.length < 3 || !line.every((step) => step.scores?.length === 2) || !leads.some(Boolean);
     if (graph.hidden) return;
     const reach = Math.max(8, ...leads.map(Math.abs));
     const x = (/** @type {number} */ ply) => (300 * ply) / (line.length - 1);
