@@ -23,7 +23,7 @@ _MOST_PLIES = 10_000
 def terms_of(engine: ProcessSession, setup: Setup, player: int, match: Match | None = None) -> Terms:
     clock = setup.clocks[player]
     komi = setup.game.komi or (match.komi if match else None)
-    return Terms(setup.start, None if clock == UNTIMED else clock, engine.spec.depth, komi)
+    return Terms(setup.start, None if clock == UNTIMED else clock, engine.spec.depth, komi, engine.spec.nodes)
 
 
 class Contest:

@@ -47,16 +47,19 @@ class Player:
     depth: int | None = None
     seconds: float | None = None  # the most that a move may take
     seed: str = ""
+    nodes: int | None = None
 
     @classmethod
-    def named(cls, name: str, depth: int | None = None, seconds: float | None = None, seed: str = "") -> "Player":
+    def named(
+        cls, name: str, depth: int | None = None, seconds: float | None = None, seed: str = "", nodes: int | None = None
+    ) -> "Player":
         """With or without its `builtin:`."""
         whole = "builtin:" + name.removeprefix("builtin:")
         if whole not in PLAYERS:
             raise PlyhallError(
                 "there is no player {name}: use {choices}", name=quoted(name), choices=", ".join(PLAYERS)
             )
-        return cls(whole, depth, seconds, seed)
+        return cls(whole, depth, seconds, seed, nodes)
 
 
 class BuiltinSession(Session):

@@ -21,6 +21,7 @@ class Terms(NamedTuple):
     clock: Clock | None = None  # the engine's own
     depth: int | None = None
     komi: Decimal | None = None  # fixed or set by bids, from the first seat's side
+    nodes: int | None = None  # the most positions to search for a move
 
 
 class Request(NamedTuple):

@@ -19,6 +19,7 @@ class EngineSpec:
     options: dict[str, str] = field(default_factory=dict)  # for the engine, in its protocol's own way
     env: dict[str, str] = field(default_factory=dict)
     home: str = "."  # where relative paths start from
+    nodes: int | None = None  # the most positions to search for a move
 
     @property
     def usual_name(self) -> str:
