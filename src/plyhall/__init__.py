@@ -24,11 +24,14 @@ if TYPE_CHECKING:
     from plyhall._records.model import Record as Record
     from plyhall._records.model import RecordedMove as RecordedMove
     from plyhall._records.model import RecordError as RecordError
+    from plyhall._rules import CanonicalForm as CanonicalForm
     from plyhall._rules import Game as Game
     from plyhall._rules import GameError as GameError
     from plyhall._rules import IllegalMove as IllegalMove
     from plyhall._rules import Outcome as Outcome
+    from plyhall._rules import Piece as Piece
     from plyhall._rules import Position as Position
+    from plyhall._rules import Symmetry as Symmetry
     from plyhall._rules import parse_game as parse_game
     from plyhall._rules.playouts import random_playouts as random_playouts
 
@@ -37,7 +40,8 @@ _HOMES = {
     "_client": ("Client", "Result", "Turn", "connect"),
     "_drawing.pictures": ("draw",),
     "_errors": ("PlyhallError",),
-    "_rules": ("Game", "GameError", "IllegalMove", "Outcome", "Position", "parse_game"),
+    "_rules": ("Game", "GameError", "IllegalMove", "Outcome", "Piece", "Position", "parse_game"),
+    "_rules.symmetry": ("CanonicalForm", "Symmetry"),
     "_rules.playouts": ("random_playouts",),
     "_notation": ("Move", "NotationError", "parse_move"),
     "_protocol": ("ProtocolError",),

@@ -83,7 +83,7 @@ class Cluster(Runner):
         try:
             import distributed
         except ImportError:
-            raise PlyhallError("--scheduler needs Dask: install plyhall[cluster]") from None
+            raise PlyhallError("--scheduler needs Dask: pip install '.[cluster]' in Plyhall's folder") from None
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         client: Any = distributed.Client
         try:

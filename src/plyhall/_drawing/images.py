@@ -9,7 +9,7 @@ try:
     import resvg_py
     from PIL import GifImagePlugin, Image, ImageChops
 except ImportError:
-    raise PlyhallError("PNG and GIF need the images extra: pip install 'plyhall[images]'") from None
+    raise PlyhallError("PNG and GIF need the images extra: pip install '.[images]' in Plyhall's folder") from None
 
 _LAST_FRAME_MILLISECONDS = 3000
 _UNCHANGED = 255  # the palette's transparent entry

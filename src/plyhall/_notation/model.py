@@ -68,6 +68,11 @@ class Move:
         steps = self.parts[0].steps if len(self.parts) == 1 else ()
         return () if any(step.pieces for step in steps) else tuple(step.space for step in steps)
 
+    @property
+    def spaces(self) -> tuple[Space, ...]:
+        """Every space that any move names, in the order written."""
+        return tuple(step.space for part in self.parts for step in part.steps)
+
     @cached_property
     def messages(self) -> tuple[str, ...]:
         """Every message of the move, in order."""

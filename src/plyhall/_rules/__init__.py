@@ -11,8 +11,10 @@ from plyhall._rules.registry import (
     parse_game,
     parse_pool,
 )
+from plyhall._rules.symmetry import CanonicalForm, Symmetry
 
 __all__ = [
+    "CanonicalForm",
     "Diagram",
     "Family",
     "Field",
@@ -25,6 +27,7 @@ __all__ = [
     "Piece",
     "Position",
     "Preset",
+    "Symmetry",
     "definition_from_word",
     "definition_to_word",
     "families",

@@ -10,10 +10,11 @@ from decimal import Decimal
 from random import Random
 from typing import Literal, NamedTuple
 
-from plyhall._errors import PlyhallError
-from plyhall._notation import PASS, Move, parse_move
+from plyhall._errors import PlyhallError, quoted
+from plyhall._notation import PASS, Move, Space, parse_move
 from plyhall._numbers import plain
-from plyhall._rules.diagram import Diagram
+from plyhall._rules.diagram import Diagram, Piece
+from plyhall._rules.symmetry import CanonicalForm, Symmetry, least_of
 
 
 class GameError(PlyhallError):
@@ -80,6 +81,10 @@ class Game(ABC):
     """The clock of an offer that names none."""
     win_score: float = 100
     """What a win is worth to a search, in the units of `Position.estimate`, where outcomes have no margin."""
+    actions: Sequence[Move] = ()
+    """For `plyhall.learn`: every move that can ever be legal. An action is an index of this."""
+    kinds: Sequence[str] = ("",)
+    """For `plyhall.learn`: the kinds of its pieces."""
 
     definition: str = ""
     """A designer's own rules, where the name alone does not give them. Whatever keeps the name must keep this too."""
@@ -215,9 +220,9 @@ class Position(ABC):
     def __str__(self) -> str: ...
 
     def play(self, move: Move | str) -> Position:
-        """The position after `move`. Raises IllegalMove, or NotationError for text that does not parse."""
+        """The position after `move`, whose text is read by `typed`. Raises IllegalMove or NotationError."""
         if isinstance(move, str):
-            move = parse_move(move)
+            move = self.typed(move)
         try:  # not `blamed_on`, which would cost more than most moves do
             if self.outcome is not None:
                 raise IllegalMove("GameOver", "the game is over")
@@ -230,6 +235,38 @@ class Position(ABC):
         except Exception as error:
             raise GameFault(self.game.family, error) from error
         return after
+
+    def piece_at(self, space: Space | str) -> Piece | None:
+        """The top piece on a space such as `(4, 5)` or `"d5"`."""
+        if isinstance(space, str):
+            if len(path := parse_move(space).path) != 1:
+                raise GameError("{text} is not one space", text=quoted(space))
+            space = path[0]
+        return next((piece for piece in self.diagram().pieces if piece.space == space), None)
+
+    def enclosures(self, move: Move | str) -> list[tuple[Space, ...]]:
+        """The smallest chain round each thing that the mover could enclose along with this move."""
+        return []
+
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        """Those under which the rules stay the same, the identity first. All of a game's positions have the same."""
+        return (Symmetry(),)
+
+    def transformed(self, symmetry: Symmetry) -> Position:
+        """The position under one of its `symmetries`."""
+        if symmetry not in self.symmetries:
+            raise GameError("that is not a symmetry of {game}", game=self.game)
+        return self.image(symmetry) if symmetry.number else self
+
+    def image(self, symmetry: Symmetry) -> Position:
+        """`transformed`, for a game that has more symmetries than the identity."""
+        raise NotImplementedError
+
+    def canonical_form(self) -> CanonicalForm:
+        """A key that symmetric positions share, whatever the order of the moves that led to them."""
+        text, symmetries = least_of([str(self.transformed(each)) for each in self.symmetries], self.symmetries)
+        return CanonicalForm(text.encode(), symmetries)
 
     def canonical(self, move: Move) -> Move:
         """The one spelling of a legal move, where a game accepts several."""
@@ -297,3 +334,9 @@ class Position(ABC):
 
     def __repr__(self) -> str:
         return f"<Position {self}>"
+
+    def _repr_svg_(self) -> str:
+        """What Jupyter shows."""
+        from plyhall import draw
+
+        return draw(self).decode()

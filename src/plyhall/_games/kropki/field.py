@@ -7,6 +7,7 @@ from typing import NamedTuple
 from plyhall._games.kropki.paper import Chain, Paper, segments
 from plyhall._rules.grid import bits_of, indexes
 from plyhall._rules.interface import IllegalMove
+from plyhall._rules.symmetry import Symmetry
 
 
 class Base(NamedTuple):
@@ -38,6 +39,19 @@ class Field(NamedTuple):
 
     def captures(self, seat: int, punish: bool) -> int:
         return (self.dots[1 - seat] & (self.dead if punish else self.owned[seat])).bit_count()
+
+    def image(self, symmetry: Symmetry) -> Field:
+        paper = self.paper
+
+        def moved(point: int) -> int:
+            return paper.index[symmetry.space(paper.spaces[point])]
+
+        def all_moved(points: int) -> int:
+            return bits_of(map(moved, indexes(points)))
+
+        black, white, blacks, whites = map(all_moved, (*self.dots, *self.owned))
+        bases = tuple(Base(seat, tuple(map(moved, chain)), all_moved(inside)) for seat, chain, inside in self.bases)
+        return Field(paper, (black, white), (blacks, whites), bases)
 
     def put(self, seat: int, point: int) -> Field:
         dot = 1 << point

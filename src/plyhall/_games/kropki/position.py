@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
+from hashlib import blake2b
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -12,11 +13,13 @@ from plyhall._games.kropki import counting, heuristics
 from plyhall._games.kropki.field import Field
 from plyhall._games.kropki.kernel import native_board
 from plyhall._games.kropki.moves import STOP, Choice, read_choice, write_choice
+from plyhall._games.kropki.paper import segments
 from plyhall._games.kropki.text import write_field
-from plyhall._notation import PASS, Move
+from plyhall._notation import PASS, Move, Space, format_space
 from plyhall._rules.diagram import Diagram, Outline, Piece
 from plyhall._rules.grid import indexes
 from plyhall._rules.interface import IllegalMove, Outcome, Position
+from plyhall._rules.symmetry import CanonicalForm, Symmetry, images_of, least_of, symmetries_of
 
 if TYPE_CHECKING:
     from plyhall._games.kropki.game import Kropki
@@ -179,13 +182,38 @@ class KropkiPosition(Position):
         chains = () if self.game.rules.must_surround else tuple(field.enclose_all(self.to_move)[1])
         return write_choice(field.paper, choice._replace(chains=chains))
 
-    def open_chains(self, move: Move) -> list[str]:
-        if not self.game.chooses_chains:
-            return []
+    def enclosures(self, move: Move | str) -> list[tuple[Space, ...]]:
         field, seat = self.field, self.to_move
-        point = read_choice(field.paper, move).point
+        point = read_choice(field.paper, self.typed(move) if isinstance(move, str) else move).point
         chains = (field if point is None else field.put(seat, point)).enclose_all(seat)[1]
-        return [":".join(map(field.paper.name, (*chain, chain[0]))) for chain in chains]
+        return [tuple(field.paper.spaces[dot] for dot in (*chain, chain[0])) for chain in chains]
+
+    def open_chains(self, move: Move) -> list[str]:
+        chains = self.enclosures(move) if self.game.chooses_chains else []
+        return [":".join(map(format_space, chain)) for chain in chains]
+
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        return symmetries_of(self.field.paper.width, self.field.paper.height)
+
+    def image(self, symmetry: Symmetry) -> KropkiPosition:
+        field = self.field.image(symmetry)
+        return KropkiPosition(
+            self.game, field, self.to_move, passes=self.passes, stopped=self.stopped, outcome=self._outcome
+        )
+
+    def canonical_form(self) -> CanonicalForm:
+        """A digest, since a board has up to 2,704 points."""
+        field, spaces = self.field, self.field.paper.spaces
+        images = images_of(write_field(field)[0].split("/"))
+        if not self.game.rules.holes:
+            # Only here do the drawn lines bear on later play.
+            lines = {frozenset((spaces[a], spaces[b])) for base in field.bases for a, b in segments(base.chain)}
+            for each in self.symmetries:
+                images[each.number] += str(sorted(sorted(map(each.space, line)) for line in lines))
+        least, symmetries = least_of(images, self.symmetries)
+        state = f"{least} {self.to_move} {self.passes} {self.stopped:d}"
+        return CanonicalForm(blake2b(state.encode(), digest_size=16).digest(), symmetries)
 
     def typed(self, text: str) -> Move:
         word = text.removesuffix("!")

@@ -9,8 +9,9 @@ from plyhall._games.othello import kernel
 from plyhall._games.othello.ggs_moves import parse_ggs_move
 from plyhall._notation import PASS, Move
 from plyhall._rules.diagram import Diagram, Piece
-from plyhall._rules.grid import indexes
+from plyhall._rules.grid import bits_of, indexes
 from plyhall._rules.interface import IllegalMove, Outcome, Position
+from plyhall._rules.symmetry import CanonicalForm, Symmetry, images_of, least_of, symmetries_of
 
 if TYPE_CHECKING:
     from plyhall._games.othello.game import Othello
@@ -104,7 +105,31 @@ class OthelloPosition(Position):
         )
 
     def typed(self, text: str) -> Move:
-        return parse_ggs_move(text) if "/" in text or text.lower() == "pa" else super().typed(text)
+        text = text.strip()
+        if text.lower() in ("pa", "ps", "--"):
+            return PASS
+        return parse_ggs_move(text) if "/" in text and "'" not in text else super().typed(text)
+
+    @property
+    def symmetries(self) -> tuple[Symmetry, ...]:
+        return symmetries_of(self.game.board.width, self.game.board.height)
+
+    def image(self, symmetry: Symmetry) -> OthelloPosition:
+        board = self.game.board
+        own, other = (
+            bits_of(board.index[symmetry.space(board.spaces[index])] for index in indexes(discs))
+            for discs in (self.own, self.other)
+        )
+        return OthelloPosition(self.game, own, other, self.to_move)
+
+    def canonical_form(self) -> CanonicalForm:
+        """Two bits for each cell, and then the side to move."""
+        side, (black, white) = self.game.board.width, self.discs
+        # Read as hexadecimal, each bit becomes a digit of its own.
+        digits = f"{int(f'{black:b}', 16) + 2 * int(f'{white:b}', 16):0{side * (side + 1)}x}"[::-1]
+        rows = [digits[at : at + side] for at in range(0, len(digits), side + 1)]
+        least, symmetries = least_of(images_of(rows), self.symmetries)
+        return CanonicalForm((int(least, 4) << 8 | self.to_move).to_bytes(side * side // 4 + 1), symmetries)
 
     def estimate(self) -> float:
         board = self.game.board
