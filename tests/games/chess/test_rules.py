@@ -59,7 +59,10 @@ def test_refused_names(name, cause):
 def test_without_pyffish_the_extra_is_named():
     code = "import sys; sys.modules['pyffish'] = None; from plyhall._cli.main import main; main()"
     done = subprocess.run([sys.executable, "-c", code, "explain", "chess"], capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (2, "plyhall: chess needs the chess extra: pip install 'plyhall[chess]'\n")
+    assert (done.returncode, done.stderr) == (
+        2,
+        "plyhall: chess needs the chess extra: in Plyhall's folder, pip install '.[chess]'\n",
+    )
 
 
 @pytest.mark.parametrize(

@@ -67,7 +67,7 @@ def read_board(fen: str) -> tuple[Board, Square]:
     return board, (file, len(rows))
 
 
-def _can_mate(board: Board, is_white: bool) -> bool:
+def can_mate(board: Board, is_white: bool) -> bool:
     """In chess itself. pyffish lets any enemy piece help a lone knight or bishop to mate, but not all can."""
     own = [piece.lower() for piece in board.values() if piece.isupper() == is_white and piece not in "Kk"]
     others = {piece.lower() for piece in board.values() if piece.isupper() != is_white and piece not in "Kk"}
@@ -170,7 +170,7 @@ class Variant:
             return [True, True]
         if self.name in ("chess", "fischerandom"):
             board = read_board(fen)[0]
-            return [_can_mate(board, is_white) for is_white in (True, False)]
+            return [can_mate(board, is_white) for is_white in (True, False)]
         return [not lacks for lacks in self.fish.has_insufficient_material(self.name, fen, [])]
 
     def _ending(self, game: tuple[str, str, list[str]], fen: str, legal: list[str], winnable: bool) -> tuple[str, int]:

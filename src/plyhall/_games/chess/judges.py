@@ -57,7 +57,7 @@ def _borrow(designed: bool) -> _Judge:
             if (found := _idle[designed].pop()).owner == os.getpid():  # not so after a fork
                 return found
     if find_spec("pyffish") is None:
-        raise GameError("chess needs the chess extra: pip install 'plyhall[chess]'")
+        raise GameError("chess needs the chess extra: in Plyhall's folder, pip install '.[chess]'")
     return _Judge()
 
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from plyhall._games.chess import heuristics, spelling
+from plyhall._games.chess import heuristics, orthodox, spelling
 from plyhall._games.chess.judge import Board, read_board, square_name
 from plyhall._notation import Move, Part, format_space, parse_move
 from plyhall._rules.diagram import Diagram, Piece
@@ -20,7 +20,20 @@ if TYPE_CHECKING:
 _RECENT = 12
 _FIGURES = dict(zip("KQRBNP", ("king", "queen", "rook", "bishop", "knight", "pawn"), strict=True))
 
-History = tuple["History", str] | None
+
+class Link(NamedTuple):
+    """The last move of a game so far."""
+
+    earlier: Link | None
+    move: str  # as pyffish writes it
+    fen: str  # before the move
+    plies: int  # with this one
+
+
+def _back_from(link: Link | None) -> Iterator[Link]:
+    while link:
+        yield link
+        link = link.earlier
 
 
 class Facts(NamedTuple):
@@ -49,7 +62,7 @@ class ChessPosition(Position):
 
     game: Chess
 
-    def __init__(self, game: Chess, facts: Facts, root: str = "", history: History = None) -> None:
+    def __init__(self, game: Chess, facts: Facts, root: str = "", history: Link | None = None) -> None:
         self.game = game
         self.to_move = int(facts.fen.split()[1] == "b")
         self._summary = facts._replace(moves="", uci="")
@@ -61,7 +74,7 @@ class ChessPosition(Position):
         self._next: tuple[str, ChessPosition] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (self.game, self._facts(), self._root, self.history)
+        return _restore, (self.game, self._facts(), self._root, [link[1:] for link in _back_from(self._history)])
 
     @property
     def fen(self) -> str:
@@ -79,11 +92,7 @@ class ChessPosition(Position):
     @property
     def history(self) -> list[str]:
         """The moves since the start, as pyffish writes them."""
-        moves, link = [], self._history
-        while link:
-            link, move = link
-            moves.append(move)
-        return moves[::-1]
+        return [link.move for link in _back_from(self._history)][::-1]
 
     def history_in_san(self) -> list[str]:
         return list(self.game.ask("san", self._root, self.history))
@@ -112,9 +121,15 @@ class ChessPosition(Position):
     def _facts(self) -> Facts:
         for facts in self._legal[:1]:
             return facts
-        facts = Facts(**self.game.ask("after", self._root, self.history))
+        facts = self._judge(self._history)
         self._legal[:] = [facts]
         return facts
+
+    def _judge(self, last: Link | None) -> Facts:
+        if self.game.name != "chess" or self.game.definition or not orthodox.fits(self._root):
+            return Facts(**self.game.ask("after", self._root, [link.move for link in _back_from(last)][::-1]))
+        fen = orthodox.fen_after(last.fen, last.move) if last else self._root
+        return Facts(**orthodox.facts_of(fen, (link.fen for link in _back_from(last)), last.plies if last else 0))
 
     def spellings(self) -> dict[str, str]:
         """Each legal move in the notation, and as pyffish writes it."""
@@ -165,12 +180,12 @@ class ChessPosition(Position):
         text, known = self._find(move), self._next
         if known and known[0] == text:
             return known[1]
-        uci = self.spellings()[text]
+        link = Link(self._history, self.spellings()[text], self.fen, self._history.plies + 1 if self._history else 1)
         try:
-            facts = Facts(**self.game.ask("after", self._root, [*self.history, uci]))
+            facts = self._judge(link)
         except GameError as error:
             raise IllegalMove("Move", "the position after that move cannot be judged: {error}", error=error) from None
-        after = ChessPosition(self.game, facts, self._root, (self._history, uci))
+        after = ChessPosition(self.game, facts, self._root, link)
         after._recent = (*self._recent[1 - _RECENT :], after._legal)
         if len(self._recent) == _RECENT:
             self._recent[0].clear()
@@ -247,8 +262,8 @@ class ChessPosition(Position):
         return self.fen.replace(" ", "_")
 
 
-def _restore(game: Chess, facts: Facts, root: str, moves: list[str]) -> ChessPosition:
-    history: History = None
-    for move in moves:
-        history = (history, move)
+def _restore(game: Chess, facts: Facts, root: str, links: list[tuple[str, str, int]]) -> ChessPosition:
+    history = None
+    for link in reversed(links):
+        history = Link(history, *link)
     return ChessPosition(game, facts, root, history)
