@@ -7,6 +7,8 @@ SOURCES += $(if $(filter-out $(MODULES),$(shell cat .venv/modules 2>/dev/null)),
 
 # The tests start many processes, and each would compile the whole package again.
 unexport PYTHONDONTWRITEBYTECODE
+# What the chess and images extras bring. Each may lack a wheel for this machine, and then costs only its own feature.
+EXTRAS := pyffish pillow resvg-py
 EXAMPLES := examples/gomoku examples/draughts
 
 .PHONY: modules-moved run test lint sanitize
@@ -31,6 +33,8 @@ $(BIN)/python:
 
 .venv/installed: $(SOURCES) | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	@for extra in $(EXTRAS); do $(BIN)/python -m pip install --quiet --constraint constraints.txt $$extra \
+		|| echo "$$extra does not install here, so Plyhall runs without what needs it"; done
 	@$(BIN)/python -m plyhall._native
 	@echo $(MODULES) > .venv/modules
 	touch $@

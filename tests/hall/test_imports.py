@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from plyhall._hall import archive
 from plyhall._hall.errors import HallError
+from plyhall._hall.import_targets import Alone
 from plyhall._hall.imports import Importer
 from plyhall._hall.names import check_name
 from plyhall._hall.store import Store
@@ -16,7 +17,7 @@ from support.records import GGF, one
 
 async def test_imported_games_are_unrated_marked_and_nobodys(tmp_path):
     store = Store(tmp_path)
-    importer = Importer(store)
+    importer = Importer(Alone(store))
     game = replace(one(GGF), players=("ann", "b\0b"), info={"Event": "Cup", "Date": "1999"})
     for event in ("Cup", "Cup - 1999", "", "League"):
         importer.add([replace(game, info=game.info | {"Event": event})], [None])

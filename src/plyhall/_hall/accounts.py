@@ -5,6 +5,7 @@ import re
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any, Literal, NamedTuple, TypeVar, get_args
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
@@ -100,7 +101,7 @@ class Accounts:
         if on != (name in names):
             names ^= {name}
             change = insert(marks).values(name=name, mark=mark) if on else delete(marks).filter_by(name=name, mark=mark)
-            self._store.write(lambda connection: connection.execute(change))
+            self._store.write(lambda c: c.execute(change), partial(names.discard if on else names.add, name))
 
     def is_open(self, door: Door) -> bool:
         return door not in self._closed
@@ -109,7 +110,8 @@ class Accounts:
         if on != self.is_open(door):
             self._closed ^= {door}
             change = delete(closed_doors).filter_by(door=door) if on else insert(closed_doors).values(door=door)
-            self._store.write(lambda connection: connection.execute(change))
+            undo = partial(self._closed.add if on else self._closed.discard, door)
+            self._store.write(lambda connection: connection.execute(change), undo)
 
     # New accounts
 

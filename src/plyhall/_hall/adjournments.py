@@ -68,7 +68,7 @@ class Adjournments:
     def adjourn(self, table: Table, leaver: int) -> None:
         self._all[table.id] = each = _Adjournment(self._timekeeper.wall(), leaver, [])
         change = insert(adjournments).values(match=table.id, **asdict(each))
-        self._store.write(lambda connection: connection.execute(change))
+        self._store.write(lambda connection: connection.execute(change), lambda: self.resume(table))
         table.hold(_REASON)
 
     def _note(self, table: Table, **facts: Any) -> None:

@@ -26,7 +26,7 @@ class Unanswered(PlyhallError):
     """It is not known whether the request was carried out."""
 
 
-def _through_server(place: URL, action: str, arguments: Sequence[Any]) -> list[str]:
+def through_server(place: URL, action: str, arguments: Sequence[Any]) -> list[str]:
     """Leave the request in the store, where the server looks twice a second, and wait for its answer."""
     id, expires = secrets.token_hex(8), time.time() + _PATIENCE_SECONDS
     engine = engine_for(place)
@@ -80,5 +80,5 @@ def request(folder: Path | None, url: str | None, action: str, arguments: Sequen
     try:
         store = Store(folder, url)
     except StoreInUse:
-        return _through_server(place, action, arguments)
+        return through_server(place, action, arguments)
     return asyncio.run(_directly(store, action, arguments))

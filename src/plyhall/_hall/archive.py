@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 
 from plyhall._hall.errors import HallError
 from plyhall._hall.store.schema.matches import entries, match_players, matches
+from plyhall._hall.store.schema.ratings import rating_changes
 from plyhall._numbers import plain
 from plyhall._records.api import read_records
 from plyhall._records.model import Record, records_of
@@ -29,6 +30,7 @@ class StoredMatch(NamedTuple):
     ended: float | None
     log: list[str]
     tournament: int | None = None
+    ratings: tuple[tuple[str, float], ...] = ()  # by name, before a match that was rated
 
     @property
     def imported(self) -> bool:
@@ -43,7 +45,11 @@ class StoredMatch(NamedTuple):
     def records(self) -> list[Record]:
         if self.imported:
             return list(read_records("\n".join(self.log).encode(), encoding="utf-8"))
-        return records_of(self.replay(), datetime.fromtimestamp(self.ended or self.started, UTC))
+        records = records_of(self.replay(), datetime.fromtimestamp(self.ended or self.started, UTC))
+        if ratings := dict(self.ratings):
+            for record in records:
+                record.ratings = tuple(f"{ratings[name]:.0f}" if name in ratings else "" for name in record.players)
+        return records
 
 
 def last_id(connection: Connection) -> int:
@@ -89,8 +95,8 @@ def finished(connection: Connection, id: int) -> StoredMatch | None:
     if not 0 < id <= _MAX_ID:
         return None
     row = connection.execute(select(matches).where(matches.c.id == id, matches.c.ended.is_not(None))).first()
-    return (
-        None
-        if row is None
-        else StoredMatch(id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"), row.tournament)
-    )
+    if row is None:
+        return None
+    before = select(rating_changes.c.name, rating_changes.c.old_rating).filter_by(match=id)
+    ratings = tuple((name, rating) for name, rating in connection.execute(before)) if row.rated else ()
+    return StoredMatch(id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"), row.tournament, ratings)

@@ -14,6 +14,7 @@ from plyhall._hall.builtin_players import builtin_players
 from plyhall._hall.chat import Chat
 from plyhall._hall.connections import Connections
 from plyhall._hall.errors import HallError
+from plyhall._hall.idle_guests import let_idle_guests_go
 from plyhall._hall.lasting_offers import LastingOffers
 from plyhall._hall.limits import Limits
 from plyhall._hall.lobby import Lobby, Offered
@@ -51,7 +52,7 @@ class Hall:
         self.chat = Chat(accounts, presence, tables, limits, visibility, timekeeper)
         self.adjournments = adjournments = Adjournments(store, presence, tables, timekeeper)
         self.analyses = Analyses(tables, limits, scheduler)
-        self.moderation = Moderation(store, accounts, presence, lobby, visibility, timekeeper)
+        self.moderation = Moderation(store, accounts, presence, lobby, tables, visibility, timekeeper)
         self.tournaments = Tournaments(
             Context(
                 store, accounts, presence, visibility, tables, ratings, adjournments, limits, scheduler, timekeeper, rng
@@ -60,7 +61,8 @@ class Hall:
         self._upkeep = Upkeep(store, presence, tables, timekeeper)
 
         store.on_trouble.append(self._upkeep.follow_store)
-        visibility.on_change.append(tables.dismiss_strangers)
+        store.on_refused_log.append(tables.put_aside)
+        visibility.on_change += (tables.dismiss_strangers, self.tournaments.end_those_of_the_banned)
         lobby.on_ask.append(self.lasting_offers.keep)
         lobby.on_remove.append(self.lasting_offers.drop)
         # Ratings first, so that the others see the new ones.
@@ -93,6 +95,7 @@ class Hall:
             every(2, self.store.probe),
             every(_HOUR, self.adjournments.end_the_abandoned),
             every(_HOUR, self.lobby.expire),
+            every(_HOUR, lambda: let_idle_guests_go(self.store, self.timekeeper.wall(), self._names_in_use)),
             every(_HOUR, self._upkeep.note_long_thoughts),
         ):
             stopping.callback(asyncio.create_task(chore).cancel)
@@ -100,11 +103,14 @@ class Hall:
         for player in stopping.enter_context(players):
             self.enter(player)
 
+    def _names_in_use(self) -> set[str]:
+        return {*self.presence.names(), *(name for offer in self.lobby for name in offer.people)}
+
     def enter(self, visitor: Visitor) -> None:
         """A visitor has logged in: show them their matches and the offers."""
         self.presence.add(visitor)
         self.tables.greet(visitor)
-        for offer in self.lobby.shown_to(visitor.account.name):
+        for offer in self.lobby.shown_at_login(visitor.account.name):
             self.presence.notify_visitors([visitor], Offered(offer))
         for hook in self.on_enter:
             hook(visitor)

@@ -13,7 +13,8 @@ from sqlalchemy.exc import DBAPIError
 
 from plyhall._errors import PlyhallError
 from plyhall._hall import archive
-from plyhall._hall.store import Store, StoreError
+from plyhall._hall.import_targets import Target
+from plyhall._hall.store import StoreError
 from plyhall._hall.store.schema.imports import imports
 from plyhall._hall.store.schema.matches import match_players, matches
 from plyhall._hall.store.writer import Change
@@ -25,7 +26,6 @@ from plyhall._records.writing import write_match
 from plyhall._rules import Outcome
 
 _VERSION = 1
-_BATCH = 500
 _BATCH_CHARACTERS = 8_000_000
 _LONGEST_NAME = 80
 
@@ -95,7 +95,7 @@ def _stored(connection: Connection, id: int) -> list[Record]:
 class Importer:
     """Commits in batches, so an import that is cut short can simply be run again."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Target) -> None:
         self._store = store
         self._waiting: list[_Waiting] = []
         self._characters = 0
@@ -119,29 +119,29 @@ class Importer:
         ]
         self._waiting.append(_Waiting(marked, play_digest(marked), _row(marked)))
         self._characters += len(self._waiting[-1].row["log"])
-        if len(self._waiting) >= _BATCH or self._characters > _BATCH_CHARACTERS:
+        if len(self._waiting) >= self._store.batch or self._characters > _BATCH_CHARACTERS:
             self.flush()
 
     def flush(self) -> None:
+        self._store.reserve(len(self._waiting))
         self._commit(self._write)
         self._waiting, self._characters = [], 0
 
     def _commit(self, change: Change) -> None:
-        store, added = self._store, self.added
+        added = self.added
         try:
-            dropped = store.writer.commit(store.commits + 1, [], [change])
+            is_stored = self._store.commit(change)
         except DBAPIError as error:
             raise StoreError(
                 "cannot write to the store after {added:,} matches: {reason}", added=added, reason=error.orig
             ) from None
-        if dropped:
+        if not is_stored:
             raise StoreError("the store refused a batch of games after {added:,} matches", added=added)
-        store.commits += 1
 
     def _index_some(self, connection: Connection) -> None:
         """The first release kept no facts of what it imported."""
         lacking = select(imports.c.match).where(imports.c.digest == "", imports.c.match > self._indexed_to)
-        ids = list(connection.scalars(lacking.order_by(imports.c.match).limit(_BATCH)))
+        ids = list(connection.scalars(lacking.order_by(imports.c.match).limit(self._store.batch)))
         self._indexed_to = ids[-1] if ids else None
         for id in ids:
             with suppress(PlyhallError):  # its game is not installed just now
@@ -154,13 +154,13 @@ class Importer:
         for row in connection.execute(select(imports).where(imports.c.digest.in_(there)).order_by(imports.c.match)):
             there[row.digest].append(_Known(row.match, Facts(*row.facts), row.rules_in_doubt))
         fresh: dict[int, _Waiting] = {}
-        id = archive.last_id(connection)
+        ids = self._store.ids(connection)
         for each in self._waiting:
             facts, twins = Facts.of(each.boards), there[each.digest]
             is_open = each.boards[0]._rules_are_read_in
             fitting = [twin for twin in twins if facts.fit(twin.facts, is_open and twin.rules_in_doubt)]
             if not fitting:
-                id += 1
+                id = next(ids)
                 fresh[id] = each
                 twins.append(_Known(id, facts, False))
                 continue
@@ -170,7 +170,7 @@ class Importer:
                 twins[twins.index(twin)] = self._complete(connection, twin, each)
                 self.known += 1
             except PlyhallError:  # together they would be too large, so both are kept
-                id += 1
+                id = next(ids)
                 fresh[id] = each
         self._insert(connection, fresh)
 

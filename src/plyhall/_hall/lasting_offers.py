@@ -59,12 +59,15 @@ class LastingOffers:
     def keep(self, offer: Offer) -> None:
         if offer.lasts:
             row = {"key": offer.key, "terms": _terms(offer), "created": offer.created}
-            self._store.write(lambda connection: connection.execute(insert(offers), row))
+            self._store.write(
+                lambda connection: connection.execute(insert(offers), row), lambda: self._lobby.drop(offer)
+            )
 
     def drop(self, offer: Offer, table: Table | None) -> None:
         if offer.lasts:
             statement = update(offers).values(match=table.id) if table and offer.by_link else delete(offers)
-            self._store.write(lambda connection: connection.execute(statement.where(offers.c.key == offer.key)))
+            change = statement.where(offers.c.key == offer.key)
+            self._store.write(lambda connection: connection.execute(change), lambda: self._lobby.restore(offer))
 
     async def match_of(self, key: str) -> int | None:
         """The match that a challenge link has led to."""

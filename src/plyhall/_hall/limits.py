@@ -45,6 +45,7 @@ LIMITS = {
     "waiting-jobs": Limit(100, marked("requests of one player or address that wait for slow work")),
     "offers": Limit(120, marked("offers from one player"), "minute"),
     "open-offers": Limit(20, marked("open offers of one player")),
+    "offer-bytes": Limit(400_000, marked("bytes of large offers that wait for one player, or for anyone")),
     "matches": Limit(100, marked("matches of one player at once")),
     "bot-games": Limit(8, marked("games of one player against the built-in opponents at once")),
     "all-bot-games": Limit(300, marked("games against the built-in opponents on this server at once")),
@@ -52,6 +53,7 @@ LIMITS = {
     "proposals": Limit(60, marked("proposals from one player"), "minute"),
     "refused-moves": Limit(300, marked("refused moves from one player"), "minute"),
     "tournaments": Limit(10, marked("new tournaments from one player"), "hour"),
+    "tournament-games": Limit(600, marked("games in one organiser's tournaments"), "minute"),
 }
 
 
@@ -101,6 +103,14 @@ class Limits:
         """Raise a HallError if a size, or a count with the new one included, is over its limit."""
         if amount > self[name] and (self.rationed or not LIMITS[name].is_ration):
             raise self.refusal(name)
+
+    def borrow(self, name: str, spender: str, count: int) -> float:
+        """Count uses of a rate that are not refused. Returns the seconds to wait until there is any left."""
+        if not self.rationed:
+            return 0.0
+        period, now, key = _PERIODS[LIMITS[name].period], time.monotonic(), (name, spender)
+        self._paid_until[key] = max(self._paid_until.get(key, now), now) + count * period / max(self[name], 1)
+        return max(0.0, self._paid_until[key] - now - period)
 
     def spend(self, name: str, spender: str) -> None:
         """Count one use of a rate by an account's name or an `address_key`. Raises a HallError if none is left."""

@@ -4,7 +4,8 @@ import math
 import secrets
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import count
+from functools import cached_property
+from itertools import accumulate, count
 from random import Random
 
 from plyhall._engines.builtin import PLAYERS
@@ -20,11 +21,13 @@ from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Notice
 from plyhall._referee import Clock, Setup
 from plyhall._referee.setup import check_start
-from plyhall._rules import Game, Position
+from plyhall._rules import Game, Position, definition_to_word
 from plyhall._rules.interface import blamed_on
 
 LASTING_DAYS = 30
 _DAY_SECONDS = 86_400
+# In bytes of a protocol line.
+_PLAIN_OFFER, _LARGE_OFFER, _MOST_AT_LOGIN = 250, 1000, 500_000
 
 
 @dataclass(eq=False)
@@ -43,6 +46,11 @@ class Offer:
     seats: tuple[str, ...] = ()  # who will sit where, if that is not left to the game
     key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     created: float = 0.0
+
+    @cached_property
+    def size(self) -> int:
+        """About how many bytes it takes to tell of it."""
+        return _PLAIN_OFFER + len(definition_to_word(self.game.definition)) + len(str(self.start or ""))
 
     @property
     def is_correspondence(self) -> bool:
@@ -132,6 +140,14 @@ class Lobby:
     def shown_to(self, name: str) -> list[Offer]:
         return [offer for offer in self if self._shows(offer, name)]
 
+    def shown_at_login(self, name: str) -> list[Offer]:
+        """So few that they cannot keep anyone out: a player's own first, then the smallest and the newest."""
+        offers = sorted(self.shown_to(name), key=lambda offer: (offer.asker != name, offer.size, -offer.id))
+        fitting = sum(
+            total <= _MOST_AT_LOGIN for total in accumulate(each.size for each in offers if each.asker != name)
+        )
+        return sorted(offers[: len(self._by_asker.get(name, ())) + fitting], key=lambda offer: offer.id)
+
     def ask(
         self,
         asker: Account,
@@ -185,6 +201,12 @@ class Lobby:
         if not offer.game.has_rules:
             limits.check("free-spaces", math.prod(map(len, offer.game.start().diagram().axes)))
         limits.check("open-offers", len(offers))
+        if offer.size > _LARGE_OFFER:  # only these count, so that they cannot shut out the usual ones
+            large = [each for each in (*self, offer) if each.size > _LARGE_OFFER]
+            for invited in offer.invited:
+                limits.check("offer-bytes", sum(each.size for each in large if invited in each.invited))
+            if offer.is_public:
+                limits.check("offer-bytes", sum(each.size for each in large if each.is_public))
         limits.check("matches", len(tables) + len(offers))
         if PLAYERS.keys() & offer.invited:
             company = [each.invited for each in offers] + [each.players for each in tables]
@@ -199,9 +221,15 @@ class Lobby:
             self._links[offer.key] = offer
 
     def restore(self, offer: Offer) -> None:
-        """Put back a stored offer, before anyone has entered."""
+        """Put back a stored offer."""
         rated = offer.rated and not why_unrated(offer.game, (offer.clock, offer.their_clock), offer.start)
-        self._add(replace(offer, id=next(self._ids), rated=rated))
+        offer = replace(offer, id=next(self._ids), rated=rated, accepted=[])
+        self._add(offer)
+        self._presence.notify(self._audience(offer), Offered(offer))
+
+    def drop(self, offer: Offer) -> None:
+        if offer.id in self._offers:
+            self._remove(offer)
 
     def rename(self, old: str, new: str) -> None:
         def renamed(names: Sequence[str]) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from plyhall._hall.presence import Presence
 from plyhall._hall.receipts import Receipt, current_receipt, not_stored
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.accounts import orders
+from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Notice, Visitor
@@ -57,6 +58,7 @@ class Moderation:
         accounts: Accounts,
         presence: Presence,
         lobby: Lobby,
+        tables: Tables,
         visibility: Visibility,
         timekeeper: Timekeeper,
     ) -> None:
@@ -64,6 +66,7 @@ class Moderation:
         self._accounts = accounts
         self._presence = presence
         self._lobby = lobby
+        self._tables = tables
         self._visibility = visibility
         self._timekeeper = timekeeper
 
@@ -97,6 +100,8 @@ class Moderation:
         if action == "add":
             await accounts.add(arguments)
             return []
+        if action == "reserve" and by is None:  # match ids, for an import
+            return [str(self._tables.reserve_ids(arguments[0]))]
         if action == "class" and by is None:
             await accounts.add(arguments[1:], class_name=arguments[0])
             return []

@@ -114,6 +114,13 @@ class _Pool:
             insort(self._order, self._key(standing))
         self.standings[standing.name] = standing
 
+    def put_back(self, standing: Standing) -> None:
+        self._sorted_at = 0.0
+        if standing.games:
+            self.standings[standing.name] = standing
+        else:
+            self.standings.pop(standing.name, None)
+
 
 class Ratings:
     def __init__(self, store: Store, presence: Presence, visibility: Visibility, timekeeper: Timekeeper) -> None:
@@ -230,8 +237,19 @@ class Ratings:
         self._recent[table.id] = changes
         if len(self._recent) > _RECENT_MATCHES:
             self._recent.popitem(last=False)
-        self._store.write(partial(_save, standings=standings, changes=changes))
-        self._presence.notify(table.players, Rated(table, changes))
+        undo = partial(self._take_back, table.id, [first, second])
+        self._store.write(partial(_save, standings=standings, changes=changes), undo)
+        self._store.outbox.put(self._announce, Rated(table, changes))
+
+    def _announce(self, news: Rated) -> None:
+        if news.table.id in self._recent:
+            for visitor in [each for name in news.table.players for each in self._presence.visitors(name)]:
+                visitor.notify(news)
+
+    def _take_back(self, match: int, earlier: list[Standing]) -> None:
+        self._recent.pop(match, None)
+        for standing in earlier:
+            self._pools[standing.pool].put_back(standing)
 
 
 def _change(match: int, moment: float, own: Standing, other: Standing, result: float, score: float) -> Change:

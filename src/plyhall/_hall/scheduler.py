@@ -13,7 +13,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
@@ -26,6 +26,7 @@ from plyhall._hall.limits import Limits
 from plyhall._hall.receipts import current_receipt
 
 _T = TypeVar("_T")
+_SLICE_SECONDS = 0.002
 _SERVER = ""  # as a user: the work that nobody has asked for
 
 
@@ -39,6 +40,7 @@ class Lane(NamedTuple):
 RULES = Lane("rules", 3)  # these only wait: a slow game's rules run in processes of its own
 PASSWORDS = Lane("passwords", 1)  # or logins could take both the memory and the processor
 REPLAYS = Lane("replays", 2)  # more would only take more of the interpreter from the games in progress
+FRAMES = Lane("frames", 2, 2)  # what may take seconds, and begins and ends as text
 MOVES = Lane("moves", max(1, min(4, (os.cpu_count() or 1) - 1)), 1)
 SLOW_MOVES = Lane("slow moves", 1, 1)  # a slow game's shortest thought is too long for the others to wait for
 BACKGROUND = Lane("background", 1, 3)
@@ -139,6 +141,7 @@ class Scheduler:
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._queues: dict[Lane, _Queue] = {}
+        self._slicing = asyncio.Lock()
 
     def _queue(self, lane: Lane) -> _Queue:
         if lane not in self._queues:
@@ -152,6 +155,26 @@ class Scheduler:
         if user != _SERVER:
             self._limits.check("waiting-jobs", len(queue.waiting.get(user, ())) + 1)
         return await queue.add(lambda: partial(function, *arguments), user, None)
+
+    async def in_slices(self, items: Iterable[_T]) -> list[_T]:
+        """`list(items)` on the event loop, for what reads the hall as it goes. All long ones share half the time."""
+        taken: list[_T] = []
+        rest = iter(items)
+
+        def take_some() -> bool:
+            until = time.perf_counter() + _SLICE_SECONDS
+            for item in rest:
+                taken.append(item)
+                if time.perf_counter() > until:
+                    return True
+            return False
+
+        has_more = take_some()
+        while has_more:
+            async with self._slicing:
+                await asyncio.sleep(_SLICE_SECONDS)
+                has_more = take_some()
+        return taken
 
     def run_by(self, lane: Lane, deadline: float, make_job: Callable[[], Callable[[], _T]]) -> asyncio.Future[_T]:
         """The job is made only when its turn comes, so it can fit the time left. Cancelling the result drops it."""

@@ -41,7 +41,10 @@ class Table:
         "_outbox",
         "_store",
         "_stored",
+        "_weighed",
+        "_weights",
         "id",
+        "is_set_aside",
         "match",
         "players",
         "rated",
@@ -74,6 +77,10 @@ class Table:
         self._on_finish = on_finish
         self._crowd: Watchers | None = None
         self._stored = len(match.log)
+        self._weighed = 0  # how many of the log's lines are counted in `_weights`
+        self._weights: list[int] | None = None
+        self.is_set_aside = False
+        """The store has refused its log, so nothing more of it may be stored or told."""
         self._is_announced = False  # all that is in the log
         # Replaced, never changed, so that each announcement keeps the audience of its own moment.
         self._audience: dict[Visitor, int | None] = {}
@@ -123,8 +130,7 @@ class Table:
         match, limits = self.match, self._limits
         if (move.messages or not match.game.has_rules) and len(str(move)) > _SHORT_MOVE:
             # Or one player could swell the match until nobody can come back to it.
-            earlier = sum(len(line) for line in match.log if parse_entry(line).player == player)
-            limits.check("game-bytes", earlier + len(str(move)))
+            limits.check("game-bytes", self._bytes_of(player) + len(str(move)))
         try:
             events = match.move(player, board, ply, move, self._now(), spent)
         except IllegalMove:
@@ -133,6 +139,13 @@ class Table:
         if ply + 1 >= limits["game-plies"] and not match.result:
             events = match.end_if_too_long(events, limits["game-plies"], self._now())
         self.publish(events)
+
+    def _bytes_of(self, player: int) -> int:
+        weights = self._weights = self._weights or [0] * len(self.players)
+        for line in self.match.log[self._weighed :]:
+            weights[parse_entry(line).player] += len(line)
+        self._weighed = len(self.match.log)
+        return weights[player]
 
     def resign(self, player: int, reason: str = "resigned") -> None:
         self.publish(self.match.forfeit(player, self._now(), reason))
@@ -183,6 +196,8 @@ class Table:
 
     def publish(self, events: list[Event]) -> None:
         """Store what the referee has just logged, and announce its events once that is on disk."""
+        if self.is_set_aside:
+            return
         log = self.match.log
         if is_news := self._stored < (length := len(log)):
             while self._stored < length:
@@ -196,6 +211,8 @@ class Table:
             self._on_finish(self)
 
     def _deliver(self, events: list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
+        if self.is_set_aside:
+            return
         if len(audience) > CROWD or (self._crowd and self._crowd.waiting):
             self._crowd = self._crowd or Watchers(lambda watcher, seen: watcher.tell(self, seen))
             if seen := seen_by(None, events):

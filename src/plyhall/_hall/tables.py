@@ -11,6 +11,7 @@ from plyhall._hall import archive
 from plyhall._hall.errors import HallError
 from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
+from plyhall._hall.receipts import not_stored
 from plyhall._hall.scheduler import REPLAYS, Scheduler
 from plyhall._hall.store import Store
 from plyhall._hall.table import Table
@@ -148,7 +149,8 @@ class Tables:
         self._last_id += 1
         table = self._add(self._last_id, Match(setup), rated, self._timekeeper.wall(), tournament)
         self._store.write(
-            partial(archive.add, id=table.id, setup=setup, rated=rated, started=table.started, tournament=tournament)
+            partial(archive.add, id=table.id, setup=setup, rated=rated, started=table.started, tournament=tournament),
+            partial(self._call_off, table),
         )
         for hook in self.on_start:
             hook(table)
@@ -158,13 +160,32 @@ class Tables:
         table.publish([])  # the clocks start even if nobody is there
         return table
 
+    def reserve_ids(self, count: int) -> int:
+        """The first of so many in a row, which this run of the server will not use."""
+        self._last_id += count
+        return self._last_id - count + 1
+
+    def _call_off(self, table: Table) -> None:
+        """Its start could not be stored."""
+        if table.id in self._tables:
+            self.report(table, not_stored())
+            table.abort()
+
+    def put_aside(self, id: int) -> None:
+        """Part of its log could not be stored. It goes on from what was, once the server is started again."""
+        if table := self._tables.get(id):
+            self.report(table, not_stored())
+            table.is_set_aside = True
+            self._remove(table)
+            self.set_aside.add(id)
+
     def _add(self, id: int, match: Match, rated: bool, started: float, tournament: int | None) -> Table:
         table = self._tables[id] = self._table(id, match, rated, started, tournament)
         for name in table.players:
             self._by_player.setdefault(name, {})[id] = table
         return table
 
-    def _finish(self, table: Table) -> None:
+    def _remove(self, table: Table) -> None:
         del self._tables[table.id]
         for name in table.players:
             del self._by_player[name][table.id]
@@ -172,9 +193,15 @@ class Tables:
                 del self._by_player[name]
         for visitor in table.watchers:
             self._watched.get(visitor, set()).discard(table.id)
-        self._store.write(partial(archive.close, id=table.id, match=table.match, ended=self._timekeeper.wall()))
-        for hook in self.on_finish:
-            hook(table)
+
+    def _finish(self, table: Table) -> None:
+        self._remove(table)
+        close = partial(archive.close, id=table.id, match=table.match, ended=self._timekeeper.wall())
+        with self._store.together():
+            # If this fails the log still has the result, which the next start files and rates.
+            self._store.write(close, partial(self.set_aside.add, table.id))
+            for hook in self.on_finish:
+                hook(table)
 
     def report(self, table: Table, error: PlyhallError) -> None:
         """Tell a match's players of something that has gone wrong with it."""

@@ -10,11 +10,13 @@ _T = TypeVar("_T")
 _PLENTY_OF_FILES = 1 << 20
 
 if sys.platform == "win32":
+    from plyhall._platform.accepting import steady_loop
     from plyhall._platform.windows import Child as Child
     from plyhall._platform.windows import split_command as split_command
 
     def run(main: Coroutine[Any, Any, _T]) -> _T:
-        return asyncio.run(main)
+        with asyncio.Runner(loop_factory=steady_loop) as runner:
+            return runner.run(main)
 
     def on_shutdown(callback: Callable[[], object]) -> None:
         loop = asyncio.get_running_loop()

@@ -1,12 +1,15 @@
 """Positions as JSON, for clients that draw what they are sent and hold no rules."""
 
 import json
+from dataclasses import replace
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any
 
 from plyhall._notation import format_space
 from plyhall._numbers import plain
 from plyhall._rules import Outcome, Position
+from plyhall._rules.diagram import Diagram
 
 Picture = dict[str, Any]
 
@@ -17,7 +20,10 @@ _name = lru_cache(maxsize=8192)(format_space)
 
 
 def picture_of(position: Position) -> Picture:
-    diagram = position.diagram()
+    return _picture(position, position.diagram())
+
+
+def _picture(position: Position, diagram: Diagram) -> Picture:
     pieces: dict[str, list[tuple[int, str, int]]] = {}
     for piece in diagram.pieces:
         pieces.setdefault(_name(piece.space), []).append((piece.seat, piece.kind, int(piece.dead)))
@@ -45,6 +51,25 @@ def change(before: Picture, after: Picture) -> Picture:
         old, new = before[part], after[part]
         differences[part] = dict.fromkeys(old.keys() - new.keys()) | {k: v for k, v in new.items() if old.get(k) != v}
     return differences
+
+
+class Still:
+    """A position, ready to be compared with the next one of its game. Only what differs is put into words."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self._diagram = diagram = position.diagram()
+        self._sets: tuple[set[Any], ...] = set(diagram.pieces), set(diagram.owned), set(diagram.outlines)
+        self._has_stacks = len(set(map(itemgetter(0), diagram.pieces))) < len(diagram.pieces)
+
+    def _less(self, other: "Still") -> Picture:
+        pieces, owned, outlines = (tuple(own - theirs) for own, theirs in zip(self._sets, other._sets, strict=True))
+        if self._has_stacks or other._has_stacks:
+            pieces = self._diagram.pieces
+        return _picture(self.position, replace(self._diagram, pieces=pieces, owned=owned, outlines=outlines))
+
+    def change_from(self, before: "Still") -> Picture:
+        return change(before._less(self), self._less(before))
 
 
 def outcome_json(outcome: Outcome | None) -> dict[str, Any] | None:

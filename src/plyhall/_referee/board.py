@@ -10,6 +10,10 @@ from plyhall._referee.events import Event, Moved, Shown, Turn
 from plyhall._referee.timer import Timer
 from plyhall._rules import Outcome, Position
 
+# An undo starts from a position that was kept, so it never plays a long game again.
+_KEEP_EVERY = 4
+_MOST_KEPT = 33
+
 
 class Ply(NamedTuple):
     player: int
@@ -24,6 +28,7 @@ class Board:
         self.position = start
         self.mover = seating[start.to_move]  # the player to move
         self.plies: list[Ply] = []
+        self.kept = {0: start}  # some of the latest positions, by how many plies led to them
         self.timers = [Timer(clock) for clock in clocks]  # by player
         self.overran_first: int | None = None
         self.outcome: Outcome | None = None
@@ -39,6 +44,29 @@ class Board:
         self.plies.append(ply)
         self.position = after
         self.mover = self.seating[after.to_move]
+        if not (count := len(self.plies)) % _KEEP_EVERY:
+            self.kept[count] = after
+            self.kept.pop(count - _KEEP_EVERY * _MOST_KEPT, None)
+
+    def remembers(self, count: int) -> bool:
+        """Whether `position_after` has this one at hand."""
+        return count - count % _KEEP_EVERY in self.kept
+
+    def position_after(self, count: int, start: Position) -> Position:
+        known = count - count % _KEEP_EVERY if self.remembers(count) else 0
+        position = self.kept.get(known, start)
+        for ply in self.plies[known:count]:
+            position = position.play(ply.move)
+        return position
+
+    def take_from(self, other: "Board", count: int) -> None:
+        """Put the other's first plies on this fresh board."""
+        self.position = other.position_after(count, self.position)
+        self.mover = self.seating[self.position.to_move]
+        self.plies = other.plies[:count]
+        self.kept = {number: position for number, position in other.kept.items() if number <= count}
+        for ply in self.plies:
+            self.charge(ply.player, ply.spent)
 
     def charge(self, player: int, spent: int) -> bool:
         """False is a hard timeout."""

@@ -8,6 +8,7 @@ that its own delays are charged to nobody. `now` is monotonic time in millisecon
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
 
 from plyhall._notation import PASS, Move, parse_move
@@ -22,6 +23,7 @@ from plyhall._referee.setup import Setup
 from plyhall._rules import IllegalMove, Outcome, Position
 
 MAX_BID = 1000
+_RESPELT_WITHIN = 8  # plies; a slow game would have to judge an older position again
 _PASS_FOR_ABSENT = PASS.with_messages("Out")
 
 
@@ -95,7 +97,13 @@ class Match:
 
     def movers(self) -> set[int]:
         """The players who have moved or bid, even if that was undone."""
-        return {entry.player for entry in map(parse_entry, self.log) if entry.verb in ("move", "bid")}
+        movers: set[int] = set()
+        for entry in map(parse_entry, self.log):
+            if entry.verb in ("move", "bid"):
+                movers.add(entry.player)
+                if len(movers) == len(self.setup.players):
+                    break
+        return movers
 
     def _turns(self, now: int) -> list[Event]:
         return [board.turn(player, now, self.bidding) for board, player in self.due()]
@@ -151,8 +159,13 @@ class Match:
 
     def _repeat(self, player: int, board: Board, ply: int, move: Move) -> list[Event]:
         """Answer a move that is not due. The answer must not depend on anything hidden from the player."""
-        if 0 <= ply < len(board.plies) and board.plies[ply][:2] == (player, move):
-            return [ev.Moved(board.number, ply, *board.plies[ply], only=player)]
+        if 0 <= ply < len(board.plies) and board.plies[ply].player == player:
+            made = board.plies[ply].move
+            if move != made and len(board.plies) - ply <= _RESPELT_WITHIN and board.remembers(ply):
+                with suppress(IllegalMove):  # it may be a short form of the move that was made
+                    move = board.position_after(ply, self.setup.start).canonical(move)
+            if move == made:
+                return [ev.Moved(board.number, ply, *board.plies[ply], only=player)]
         if (board.number, ply) == (0, 0) and player in self.bids and self.bids[player].move == move:
             return [ev.Held(0, only=player)]
         if board.outcome and not board.veil:
@@ -191,7 +204,8 @@ class Match:
         elif kind == "undo":
             value = (self._proposals.value_of(kind) or Decimal(1)) if value is None else value
             # The move that carried the winning bid cannot be undone.
-            if value % 1 or not 1 <= value <= len(board.plies) - self.game.bidding or self.left:
+            is_there = not value % 1 and 1 <= value <= len(board.plies) - self.game.bidding
+            if not is_there or not board.remembers(len(board.plies) - int(value)) or self.left:
                 raise Refusal("there is not that much to undo")
         elif kind == "count":
             if not (counted := board.position.count()):
@@ -321,19 +335,18 @@ class Match:
         self.bidding = False
         self.boards = self._lay_boards((1 - high, high) if white_starts else (high, 1 - high))
         for board in self.boards:
-            self._rebuild(board, [self.bids[board.mover]])
+            self._charge_lower_bid(board)
+            bid = self.bids[board.mover]
+            self._advance(board, bid, board.position.play(bid.move))
         if all(board.outcome for board in self.boards):
             self.result = scoring.match_result(self.boards)
         return self.catch_up(now)
 
-    def _rebuild(self, board: Board, plies: list[Ply]) -> None:
-        """Play these moves on a fresh board."""
+    def _charge_lower_bid(self, board: Board) -> None:
+        """On a fresh board. The lower bidder's move is dropped, but their thinking time is not."""
         if self.bids and not self.game.synchro:
-            # The lower bidder's move is dropped, but their thinking time is not.
             dropped = self.bids[1 - board.mover]
             board.charge(dropped.player, dropped.spent)
-        for ply in plies:
-            self._advance(board, ply, board.position.play(ply.move))
 
     def _playing(self) -> list[int]:
         return [player for player in self.boards[0].seating if player not in self.left]
@@ -377,7 +390,8 @@ class Match:
             return events
         if kind == "undo":
             self.boards = self._lay_boards(board.seating)
-            self._rebuild(self.boards[0], board.plies[: -int(values[0])])
+            self._charge_lower_bid(self.boards[0])
+            self.boards[0].take_from(board, len(board.plies) - int(values[0]))
             return events + self.catch_up(now)
         if kind == "abort":
             outcome = scoring.ABORTED

@@ -1,6 +1,7 @@
 """Sets of spaces as big integers. A spare column keeps shifts from wrapping round a row."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from plyhall._notation import Move, Space, format_space
 from plyhall._rules.interface import IllegalMove
@@ -21,6 +22,12 @@ def bits_of(members: Iterable[int]) -> int:
     return bits
 
 
+@cache
+def _placement(x: int, y: int) -> Move:
+    """Shared by boards of every size, as is its space."""
+    return Move.at(x, y)
+
+
 class Grid:
     """A flat board with A1 at the top left, which is bit 0."""
 
@@ -30,14 +37,14 @@ class Grid:
         self.stride = width + 1
         self.missing = missing
         self.axes = (range(1, width + 1), range(1, height + 1))
-        self.spaces: dict[int, Space] = {
-            y * self.stride + x: (x + 1, y + 1)
+        self.moves = {
+            y * self.stride + x: _placement(x + 1, y + 1)
             for y in range(height)
             for x in range(width)
             if (x + 1, y + 1) not in missing
         }
+        self.spaces: dict[int, Space] = {index: move.parts[0].steps[0].space for index, move in self.moves.items()}
         self.index = {space: index for index, space in self.spaces.items()}
-        self.moves = {index: Move.at(int(x), int(y)) for index, (x, y) in self.spaces.items()}
         self.all = bits_of(self.spaces)
         self.rows = [
             [index for index in range(y * self.stride, (y + 1) * self.stride) if index in self.spaces]

@@ -65,7 +65,7 @@ def _split(name: str) -> tuple[Family, str]:
     raise GameError("unknown game {name}: those installed are {known}", name=quoted(first.lower()), known=known)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=48)
 def parse_game(name: str, definition: str = "") -> Game:
     """The game with this name. `definition` is a designer's rules for it. Raises GameError."""
     family, options = _split(name)

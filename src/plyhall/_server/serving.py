@@ -1,27 +1,34 @@
 """Puts the gateways on their ports, until a signal comes."""
 
 import asyncio
+import errno
 import gc
+import logging
 import socket
 import ssl
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from plyhall import _platform
-from plyhall._errors import PlyhallError
+from plyhall._errors import PlyhallError, quoted
 from plyhall._gateways.ggs.server import GgsServer
 from plyhall._gateways.line.server import LineServer
 from plyhall._gateways.stream import StreamConnection
 from plyhall._hall.hall import Hall, open_hall
 from plyhall._hall.limits import Limits
 from plyhall._hall.store import StoreError
+from plyhall._hall.store.database import StoreAway, StoreInUse
 from plyhall._hall.upkeep import ServerState
 from plyhall._server.http import WebServer
 
+_log = logging.getLogger(__name__)
+
+HTTP_PORT, LINE_PORT, GGS_PORT = 8000, 5100, 5000
+_STANDBY_SECONDS = 0.5
 _BACKLOG = 4096
 # Kept from connections, for the store, the workers, pages and refusals.
 _SPARE_FILES = 100
@@ -33,12 +40,13 @@ class Settings:
     db: str | None
     host: str
     ggs_host: str
-    http_port: int
-    line_port: int
-    ggs_port: int
+    http_port: int | None  # None is the usual one, if that is free
+    line_port: int | None
+    ggs_port: int | None
     limits: Limits
     tls: ssl.SSLContext | None
     proxies: str
+    standby: bool = False
 
 
 def load_tls(certificate: Path, key: Path | None) -> ssl.SSLContext:
@@ -54,14 +62,21 @@ def load_tls(certificate: Path, key: Path | None) -> ssl.SSLContext:
     return context
 
 
-def _listen(host: str, port: int) -> socket.socket:
+def _listen(host: str, port: int | None, usual: int, flag: str) -> socket.socket:
+    """If nobody has chosen the port and another program has it, as AirPlay has 5000 on macOS, a free one is taken."""
+    chosen = usual if port is None else port
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+        return socket.create_server((host, chosen), family=family, backlog=_BACKLOG)
     except OSError as error:
+        if port is None and error.errno in (errno.EADDRINUSE, errno.EACCES):
+            _log.warning("port %d is taken, so a free one is used instead: choose one with %s", usual, flag)
+            return _listen(host, 0, usual, flag)
         raise PlyhallError(
-            "cannot listen on {host} port {port}: {reason}", host=host, port=port, reason=error.strerror
+            "cannot listen on {host} port {port}: {reason}", host=host, port=chosen, reason=error.strerror
         ) from None
+    except (TypeError, ValueError):
+        raise PlyhallError("{host} is not an address to listen on", host=quoted(host)) from None
 
 
 def _address(listener: socket.socket) -> str:
@@ -87,17 +102,40 @@ async def _drain(hall: Hall) -> None:
     hall.connections.close_all()
 
 
+async def _take_store(
+    settings: Settings, stack: AsyncExitStack, stopping: asyncio.Event, say: Callable[[str], None]
+) -> Hall | None:
+    """A standby waits until the store's server has gone. None if it is told to stop first."""
+    has_waited = False
+    while not stopping.is_set():
+        try:
+            return await stack.enter_async_context(open_hall(settings.data, url=settings.db, limits=settings.limits))
+        except StoreError as error:
+            # Once it has seen the store, a standby also sits out the database's own outages.
+            if not (
+                settings.standby and (isinstance(error, StoreInUse) or (has_waited and isinstance(error, StoreAway)))
+            ):
+                raise
+            if not has_waited:
+                say(f"standby  {error}")
+            has_waited = True
+        with suppress(TimeoutError):
+            await asyncio.wait_for(stopping.wait(), _STANDBY_SECONDS)
+    return None
+
+
 async def serve(settings: Settings, say: Callable[[str], None]) -> None:
     settings.limits.lower("connections", _platform.raise_file_limit() - _SPARE_FILES)
     stopping = asyncio.Event()
     _platform.on_shutdown(stopping.set)
-    async with open_hall(settings.data, url=settings.db, limits=settings.limits) as hall:
+    async with AsyncExitStack() as holding:
+        if (hall := await _take_store(settings, holding, stopping, say)) is None:
+            return
         hall.store.on_trouble.append(lambda: stopping.set() if hall.store.trouble == "lost" else None)
         with ExitStack() as stack:
-            http, line = (
-                stack.enter_context(_listen(settings.host, port)) for port in (settings.http_port, settings.line_port)
-            )
-            ggs = stack.enter_context(_listen(settings.ggs_host, settings.ggs_port))
+            http = stack.enter_context(_listen(settings.host, settings.http_port, HTTP_PORT, "--http-port"))
+            line = stack.enter_context(_listen(settings.host, settings.line_port, LINE_PORT, "--line-port"))
+            ggs = stack.enter_context(_listen(settings.ggs_host, settings.ggs_port, GGS_PORT, "--ggs-port"))
             secure = "s" * bool(settings.tls)
             addresses = [
                 f"data  {hall.store.name}",

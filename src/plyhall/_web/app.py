@@ -14,6 +14,7 @@ from plyhall._gateways.line.server import LineServer
 from plyhall._hall.hall import Hall
 from plyhall._web import websocket
 from plyhall._web.commits import AfterCommit
+from plyhall._web.frame_cache import FrameCache
 from plyhall._web.guard import Guard, check_request
 from plyhall._web.languages import translator
 from plyhall._web.pages import (
@@ -73,6 +74,7 @@ def create_app(hall: Hall) -> FastAPI:
     app = FastAPI(title="Plyhall", version="1", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.hall = hall
     app.state.nav = [module.NAV for module in (lobby, tournaments, ratings, archive, viewer)]
+    app.state.frames = FrameCache()
     app.state.line = LineServer(hall)
     app.add_middleware(AfterCommit, store=hall.store, complain=_complain)
     app.add_middleware(Guard)

@@ -25,6 +25,7 @@ _HEADERS = {
 }
 
 
+_LONGEST_PATH = 2000  # the router would fail on a number of more than 4,300 digits
 _ALWAYS_OPEN = ("/login", "/session", "/logout", "/preferences", "/strings/{language}.json", "/healthz", "/metrics")
 # Other sites add these to any link that is shared there.
 _TRACKER = re.compile("utm_.*|fbclid|gclid|yclid|igshid")
@@ -63,4 +64,6 @@ class Guard:
         is_post = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD")
         if is_post and not is_same_origin(HTTPConnection(scope)):
             app = JSONResponse({"detail": "a page of another site cannot post here"}, 403)
+        if scope["type"] == "http" and len(scope["path"]) > _LONGEST_PATH:
+            app = JSONResponse({"detail": "there is no page with so long an address"}, 404)
         await app(scope, receive, send_with_headers if scope["type"] == "http" else send)

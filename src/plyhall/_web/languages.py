@@ -48,5 +48,9 @@ def language_of(request: HTTPConnection) -> str:
 
 
 def translator(request: HTTPConnection) -> Translate:
-    gettext = translations(language_of(request)).gettext
+    return translator_for(language_of(request))
+
+
+def translator_for(language: str) -> Translate:
+    gettext = translations(language).gettext
     return lambda message: message and gettext(message)  # the empty message is the catalogue's header

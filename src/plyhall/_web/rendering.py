@@ -186,7 +186,8 @@ async def page(request: Request, template: str, status: int = 200, /, **context:
         "theme": theme if theme in ("light", "dark") else "auto",
         "here": quote(request.url.path) + (f"?{request.url.query}" if request.url.query else ""),
     }
-    text = templates(language_of(request)).get_template(template).render(frame | context)
+    pieces = templates(language_of(request)).get_template(template).generate(frame | context)
+    text = "".join(await (await _hall(request)).scheduler.in_slices(pieces))
     return HTMLResponse(text, status, {"Cache-Control": "no-store"})
 
 

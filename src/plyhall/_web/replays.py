@@ -1,12 +1,17 @@
-"""A game as the pages step through it: its start, and what each move changes. All of this may take seconds."""
+"""A game as the pages step through it: its start, and what each move changes. All of this may take seconds.
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+The functions that give text run in the workers of the `FRAMES` lane, so this module keeps its imports light.
+"""
 
+import time
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from plyhall._notation import parse_move
 from plyhall._numbers import plain
-from plyhall._protocol.pictures import Picture, change, outcome_json, picture_of
+from plyhall._protocol.pictures import Still, as_json, outcome_json, picture_of
 from plyhall._records.model import Record, RecordedMove
-from plyhall._referee import Setup
 from plyhall._referee import events as ev
 from plyhall._rules import IllegalMove, Position
 
@@ -14,28 +19,41 @@ MAX_STEPS = 12_000
 """Of one board, variations included."""
 
 
-def frames_of(record: Record) -> dict[str, Any]:
-    """`problem` tells of the first thing that had to be left out."""
+BUDGET_SECONDS = 20
+"""Of a worker's processor time, for one page."""
+
+
+def deadline() -> float:
+    return time.process_time() + BUDGET_SECONDS
+
+
+def frames_of(record: Record, until: float) -> dict[str, Any]:
+    """`problem` tells of the first thing that had to be left out. `until` is a `deadline`."""
     steps: list[dict[str, Any]] = []
     start = picture_of(record.start)
     problems = []
     # The main line comes first, so that each step's first child is its own continuation.
     lines: list[tuple[int, Position, Sequence[RecordedMove]]] = [(0, record.start, record.moves)]
     for parent, position, line in lines:
-        before: Picture | None = None
+        before: Still | None = None
         for each in line:
-            if len(steps) == MAX_STEPS:
-                problems.append(f"only the first {MAX_STEPS} moves are shown")
+            if len(steps) == MAX_STEPS or time.process_time() > until:
+                problems.append(f"only the first {len(steps)} moves are shown")
                 break
             lines += ((parent, position, variation) for variation in each.variations)
-            before = before or picture_of(position)
+            before = before or Still(position)
             try:
                 position = position.replay(each.move, each.seat)
             except IllegalMove as error:
                 problems.append(f"{each.move} is not legal, so its line ends before it: {error}")
                 break
-            after = picture_of(position)
-            step = {"move": str(each.move), "seat": each.seat, "comment": each.comment, "change": change(before, after)}
+            after = Still(position)
+            step = {
+                "move": str(each.move),
+                "seat": each.seat,
+                "comment": each.comment,
+                "change": after.change_from(before),
+            }
             steps.append({"parent": parent, **step})
             parent, before = len(steps), after
     komi = record.komi or record.game.komi
@@ -51,14 +69,42 @@ def frames_of(record: Record) -> dict[str, Any]:
     }
 
 
-def records_seen(setup: Setup, events: Iterable[ev.Event]) -> list[Record]:
-    """The boards of a match in progress, from the events that `seen_by` has let through."""
-    boards: dict[int, tuple[tuple[int, ...], Record]] = {}
+def _text(records: Iterable[Record]) -> str:
+    until = deadline()
+    return as_json({"boards": [frames_of(record, until) for record in records]})
+
+
+def frames_of_stored(records: Callable[[], list[Record]]) -> str:
+    return _text(records())
+
+
+class BoardSeen(NamedTuple):
+    """Its moves are text, which is quicker to hand to another process."""
+
+    start: Position
+    seating: tuple[int, ...]
+    komi: Decimal | None
+    moves: list[tuple[int, str]]
+
+
+def boards_seen(events: Iterable[ev.Event]) -> list[BoardSeen]:
+    """Of a match in progress, from the events that `seen_by` has let through."""
+    boards: dict[int, BoardSeen] = {}
     for event in events:
         if isinstance(event, ev.Started):
-            players = tuple(setup.players[player] for player in event.seating)
-            boards[event.board] = event.seating, Record(event.position, players=players, komi=event.komi)
+            boards[event.board] = BoardSeen(event.position, event.seating, event.komi, [])
         elif isinstance(event, ev.Moved):
-            seating, record = boards[event.board]
-            record.moves.append(RecordedMove(seating.index(event.player), event.move))
-    return [record for _, record in boards.values()]
+            boards[event.board].moves.append((event.player, str(event.move)))
+    return list(boards.values())
+
+
+def frames_of_seen(players: Sequence[str], boards: list[BoardSeen]) -> str:
+    return _text(
+        Record(
+            start,
+            [RecordedMove(seating.index(player), parse_move(move)) for player, move in moves],
+            tuple(players[player] for player in seating),
+            komi=komi,
+        )
+        for start, seating, komi, moves in boards
+    )

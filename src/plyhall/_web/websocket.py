@@ -2,7 +2,6 @@
 
 import asyncio
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 from fastapi import APIRouter, WebSocket, WebSocketDisconnect
 from starlette.requests import HTTPConnection
@@ -24,7 +23,7 @@ _HANG_UPS = (WebSocketDisconnect, RuntimeError, TimeoutError)
 def is_same_origin(request: HTTPConnection) -> bool:
     """Browsers name the page that a request comes from; other clients do not."""
     origin = request.headers.get("origin")
-    return origin is None or urlsplit(origin).netloc == request.headers.get("host")
+    return origin is None or origin.partition("://")[2] == request.headers.get("host")
 
 
 class _WebSocketWire:

@@ -17,17 +17,15 @@ def command(
     encoding: Encoding = None,
     rules: Rules = None,
 ) -> None:
-    """Add old games to a server's archive, unrated and marked as imported. Stop the server first."""
-    import asyncio
-
+    """Add old games to a server's archive, unrated and marked as imported. The server may be running."""
+    from plyhall._hall.import_targets import target_at
     from plyhall._hall.imports import Importer
-    from plyhall._hall.store import Store, default_folder
+    from plyhall._hall.store import default_folder
     from plyhall._records.checking import check_record
     from plyhall._records.formats import in_matches
     from plyhall._records.model import Record, RecordError
 
-    store = Store(data or default_folder(), db)
-    try:
+    with target_at(data or default_folder(), db) as store:
         importer, refused = Importer(store), 0
         with closing(entries(files, encoding, rules, every_file=True)) as games:
             for match in in_matches(games, lambda entry: entry.record):
@@ -48,8 +46,6 @@ def command(
                     refused += 1
                     tell(f"{place(match[0])}: left out: {'; '.join(faults)}")
         importer.flush()
-    finally:
-        asyncio.run(store.close())
     ids = f" as {importer.first_id}" + f" to {importer.last_id}" * (importer.added > 1) if importer.added else ""
     completed = f" ({importer.completed:,} of them given more names or notes)" * bool(importer.completed)
     print(f"{importer.added:,} imported{ids}, {importer.known:,} already there{completed}, {refused:,} left out")

@@ -18,9 +18,12 @@ def command(
     data: Data = None,
     db: Db = None,
     host: Annotated[str, _option("host", "The address to listen on.")] = "127.0.0.1",
-    http_port: Annotated[int, _port("http-port", "For the pages and WebSockets; 0 picks one.")] = 8000,
-    line_port: Annotated[int, _port("line-port", "For the line protocol.")] = 5100,
-    ggs_port: Annotated[int, _port("ggs-port", "For GGS clients.")] = 5000,
+    http_port: Annotated[
+        int | None, _port("http-port", "For the pages and WebSockets; 0 picks one.  [default: 8000]")
+    ] = None,
+    line_port: Annotated[int | None, _port("line-port", "For the line protocol.  [default: 5100]")] = None,
+    ggs_port: Annotated[int | None, _port("ggs-port", "For GGS clients.  [default: 5000]")] = None,
+    standby: Annotated[bool, _option("standby", "Wait while another server has the store, then take over.")] = False,
     tls_cert: Annotated[
         Path | None, _option("tls-cert", "A PEM certificate chain: the web and line ports use TLS.")
     ] = None,
@@ -52,6 +55,6 @@ def command(
     # GGS clients have no TLS, so their passwords would cross the network in the clear.
     ggs_host = "127.0.0.1" if tls and not (insecure_ggs or is_loopback(host)) else host
     settings = Settings(
-        data or default_folder(), db, host, ggs_host, http_port, line_port, ggs_port, limits, tls, proxies
+        data or default_folder(), db, host, ggs_host, http_port, line_port, ggs_port, limits, tls, proxies, standby
     )
     _platform.run(serve(settings, partial(print, flush=True)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from weakref import WeakValueDictionary
 
 from plyhall._rules.grid import Grid, bits_of
 
@@ -106,6 +107,10 @@ class Paper(Grid):
         return bits_of(point for point in self.spaces if unreached >> fine(point) & 1)
 
 
-@lru_cache(maxsize=32)
+_in_use: WeakValueDictionary[tuple[int, int], Paper] = WeakValueDictionary()
+
+
+@lru_cache(maxsize=8)
 def paper_of(width: int, height: int) -> Paper:
-    return Paper(width, height)
+    """All games of one size share theirs."""
+    return _in_use.get((width, height)) or _in_use.setdefault((width, height), Paper(width, height))

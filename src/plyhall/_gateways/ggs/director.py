@@ -175,7 +175,7 @@ def _break_fraction(row: Row, rows: dict[str, Row], stake: int) -> float:
 async def rankings(session: GgsSession, command: str, text: str) -> None:
     with _answering(command) as command:
         tournament = await _find(session, text.split())
-    rows = {row.name: row for row in session.hall.tournaments.standings(tournament)}
+    rows = {row.name: row for row in await session.hall.tournaments.standings(tournament)}
     lines = [f"{command}: tournament {tournament.id}"]
     for name, row in rows.items():
         # Byes and forfeits count as wins and losses, as on GGS.

@@ -8,6 +8,8 @@ from pathlib import Path
 import platformdirs
 from alembic import command
 from alembic.config import Config
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock, Timeout
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
@@ -16,7 +18,8 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from plyhall._errors import PlyhallError
 
 # Notice a dead connection in seconds, where the system would wait for minutes.
-_POSTGRES_TIMEOUTS = {
+_POSTGRES_SETTINGS = {
+    "client_encoding": "utf8",
     "connect_timeout": 5,
     "keepalives_idle": 5,
     "keepalives_interval": 2,
@@ -31,6 +34,10 @@ class StoreError(PlyhallError):
 
 class StoreInUse(StoreError):
     """Someone else holds its lock; after a lost connection, perhaps only our own old session."""
+
+
+class StoreAway(StoreError):
+    """Its database does not answer."""
 
 
 def default_folder() -> Path:
@@ -63,7 +70,7 @@ def describe(place: URL) -> str:
 def engine_for(place: URL) -> Engine:
     if not sqlite_file(place):
         try:
-            return create_engine(place, hide_parameters=True, connect_args=_POSTGRES_TIMEOUTS)
+            return create_engine(place, hide_parameters=True, connect_args=_POSTGRES_SETTINGS)
         except ImportError:
             raise StoreError("PostgreSQL needs the postgres extra: pip install '.[postgres]'") from None
     engine = create_engine(place, hide_parameters=True)
@@ -74,12 +81,14 @@ def engine_for(place: URL) -> Engine:
         connection.isolation_level = None
         connection.execute("PRAGMA journal_mode=WAL")
         connection.execute("PRAGMA synchronous=FULL")
+        connection.execute("PRAGMA fullfsync=ON")  # on macOS a plain fsync stops at the drive's cache
         # Or a large commit would open a temporary file, which is slow and fails when descriptors have run out.
         connection.execute("PRAGMA temp_store=MEMORY")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN")
+        # A writer waits its turn at once: after a read it could only fail, if another process had written meanwhile.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.info.get("writes") else "BEGIN")
 
     return engine
 
@@ -118,7 +127,7 @@ def in_use(place: URL) -> StoreInUse:
 
 
 def unopenable(place: URL, error: DBAPIError) -> StoreError:
-    return StoreError(
+    return StoreAway(
         "cannot open the store {place}: {choices}", place=describe(place), choices=" ".join(str(error.orig).split())
     )
 
@@ -127,6 +136,11 @@ def alembic_config() -> Config:
     config = Config()
     config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
     return config
+
+
+def is_current(connection: Connection) -> bool:
+    head = ScriptDirectory.from_config(alembic_config()).get_current_head()
+    return MigrationContext.configure(connection).get_current_revision() == head
 
 
 def migrate(connection: Connection) -> None:

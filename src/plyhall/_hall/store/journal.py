@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import Context
 from pathlib import Path
 from typing import TypeVar
@@ -18,7 +18,7 @@ from plyhall._hall.errors import HallError
 from plyhall._hall.receipts import Receipt, current_receipt, not_stored
 from plyhall._hall.store.database import StoreError, StoreInUse, describe, engine_for, locate, lock_file, unopenable
 from plyhall._hall.store.outbox import Outbox, Parcels
-from plyhall._hall.store.writer import OUTAGES, Change, Writer
+from plyhall._hall.store.writer import OUTAGES, Change, Writer, is_outage
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
@@ -30,13 +30,39 @@ _CLOSING_SECONDS = 10
 _CONGESTED_FROM = 100_000
 
 
+Undo = Callable[[], object]
+
+
+class _Unit:
+    """Changes that are stored all or not at all, with what puts the memory back if they are not."""
+
+    __slots__ = ("cause", "changes", "receipt", "undos")
+
+    def __init__(self, cause: object, receipt: Receipt | None) -> None:
+        self.cause, self.receipt = cause, receipt
+        self.changes: list[Change] = []
+        self.undos: list[Undo] = []
+
+    def __call__(self, connection: Connection) -> None:
+        for change in self.changes:
+            change(connection)
+
+    def fail(self) -> None:
+        if self.receipt:
+            self.receipt.has_failed = True
+        for undo in reversed(self.undos):
+            try:
+                undo()
+            except Exception:
+                _log.exception("a change that was not stored could not be undone")
+
+
 class _Batch:
-    __slots__ = ("changes", "entries", "parcels", "receipts")
+    __slots__ = ("changes", "entries", "parcels")
 
     def __init__(self, parcels: Parcels) -> None:
         self.entries: list[tuple[int, int, str]] = []
-        self.changes: list[Change] = []
-        self.receipts: list[Receipt | None] = []  # by change
+        self.changes: list[_Unit] = []
         self.parcels = parcels
 
 
@@ -76,6 +102,10 @@ class Store:
         """`slow` or `failing` while commits are held up, and `lost` if they can never go on."""
         self.on_trouble: list[Callable[[], object]] = []
         """Called when `trouble` changes."""
+        self.on_refused_log: list[Callable[[int], object]] = []
+        """Called with a match of whose log a line cannot be stored, before anyone has heard of that line."""
+        self._refused_logs: set[int] = set()
+        self._together: object = None
 
     def _batch(self) -> _Batch:
         if self._open is None:
@@ -87,18 +117,32 @@ class Store:
         """Add a line to the log of a match in progress."""
         (self._open or self._batch()).entries.append((match, number, line))
 
-    def write(self, change: Change) -> None:
+    def write(self, change: Change, undo: Undo | None = None) -> None:
         """Run `change` on the writer's thread, in the next commit. It may be run again if that fails.
 
-        If it cannot be stored, whoever asked for it is told.
+        If it cannot be stored, neither is the rest of its command, `undo` is called, and whoever asked is told.
         """
         receipt = current_receipt.get()
-        self._write(change, receipt if receipt and receipt.is_open else None)
+        self._write(change, receipt if receipt and receipt.is_open else None, undo)
 
-    def _write(self, change: Change, receipt: Receipt | None) -> None:
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """What is written inside, without awaiting, is stored all or not at all, though no command asked for it."""
+        outer = self._together
+        self._together = outer or object()
+        try:
+            yield
+        finally:
+            self._together = outer
+
+    def _write(self, change: Change, receipt: Receipt | None, undo: Undo | None = None) -> None:
         batch = self._changing = self._batch()
-        batch.changes.append(change)
-        batch.receipts.append(receipt)
+        cause = receipt or self._together
+        if not (cause and batch.changes and batch.changes[-1].cause is cause):
+            batch.changes.append(_Unit(cause, receipt))
+        batch.changes[-1].changes.append(change)
+        if undo:
+            batch.changes[-1].undos.append(undo)
         if receipt:
             receipt.has_written = True
             self.outbox.put(receipt.report)
@@ -184,16 +228,25 @@ class Store:
                 dropped = await loop.run_in_executor(
                     self._writing, self.writer.commit, self.commits + 1, batch.entries, batch.changes
                 )
-                for receipt in filter(None, (batch.receipts[index] for index in dropped)):
-                    receipt.has_failed = True
+                self._take_back([batch.changes[index] for index in sorted(dropped, reverse=True)])
                 return
             except (DBAPIError, StoreInUse) as error:
+                if isinstance(error, DBAPIError) and not is_outage(error):
+                    raise StoreError("the store refuses every commit: {reason}", reason=error.orig) from None
                 if self.trouble != "failing":
                     _log.error("cannot write to the store, so the clocks stop: %s", getattr(error, "orig", error))
                 self._set_trouble("failing")
             finally:
                 watchdog.cancel()
             await asyncio.sleep(_RETRY_SECONDS)
+
+    def _take_back(self, units: list[_Unit]) -> None:
+        for unit in units:
+            unit.fail()
+        for match in self.writer.refused_logs - self._refused_logs:
+            self._refused_logs.add(match)
+            for callback in self.on_refused_log:
+                callback(match)
 
     async def _flush(self) -> None:
         while batch := self._open:

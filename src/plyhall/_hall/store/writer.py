@@ -3,12 +3,16 @@
 import json
 import logging
 import secrets
+import sqlite3
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
 
 from sqlalchemy import Connection, Engine, func, select, text, update
 from sqlalchemy.exc import DBAPIError, InterfaceError, InternalError, OperationalError
 
-from plyhall._hall.store.database import StoreError, in_use, migrate
+from plyhall._hall.store.database import StoreError, describe, in_use, migrate
 from plyhall._hall.store.schema.commits import commits
 
 _log = logging.getLogger(__name__)
@@ -31,6 +35,25 @@ _INSERT_ENTRIES = {
 }
 
 
+# If this machine dies without closing its connection, the database lets go of the lock within 7 s.
+_SESSION = (
+    "SET synchronous_commit = on; SET tcp_keepalives_idle = 3; SET tcp_keepalives_interval = 1; "
+    "SET tcp_keepalives_count = 3; SET tcp_user_timeout = 6000"
+)
+
+
+def is_outage(error: Exception) -> bool:
+    """Whether trying again later can help. Drivers also call a missing table or an overlong key operational."""
+    if not isinstance(error, OUTAGES):
+        return False
+    is_wrong = getattr(error.orig, "sqlite_errorcode", 0) == sqlite3.SQLITE_ERROR
+    return not (is_wrong or str(getattr(error.orig, "sqlstate", "")).startswith("54"))
+
+
+def _taken_over() -> StoreError:
+    return StoreError("the store has changed under this server, which must be started again")
+
+
 class Writer:
     def __init__(self, engine: Engine) -> None:
         """Takes the store, and migrates it."""
@@ -40,26 +63,37 @@ class Writer:
         self._dropped: dict[int, set[int]] = {}  # of the last batch, by its number
         self._owner = secrets.token_hex(8)
         self._connection: Connection | None = None
+        self._has_owned = False
+        self.refused_logs: set[int] = set()
+        """The matches of which a line could not be stored. Their later lines are left out too."""
         try:
             connection = self._connect()
             with connection.begin():
+                if self.is_remote and (encoding := connection.scalar(text("SHOW server_encoding"))) != "UTF8":
+                    raise StoreError(
+                        "the database {place} is in {encoding}, which cannot hold every name and message: "
+                        "make one with createdb --encoding=UTF8 --template=template0",
+                        place=describe(engine.url),
+                        encoding=encoding,
+                    )
                 migrate(connection)
                 connection.execute(update(commits).values(owner=self._owner, number=0))
+            self._has_owned = True
         except BaseException:
             self.close()
             raise
 
     def _connect(self) -> Connection:
         self._connection = connection = self._engine.connect()
+        connection.info["writes"] = True
         if self.is_remote:
             with connection.begin():
-                connection.exec_driver_sql("SET synchronous_commit = on")
-                # Lets go of the lock soon if this machine dies without closing the connection.
-                connection.exec_driver_sql("SET tcp_keepalives_idle = 5; SET tcp_keepalives_interval = 2")
+                connection.exec_driver_sql(_SESSION)
                 is_ours = connection.scalar(select(func.pg_try_advisory_lock(_ADVISORY_LOCK)))
-            if not is_ours:
+                is_taken = self._has_owned and connection.scalar(select(commits.c.owner)) != self._owner
+            if is_taken or not is_ours:
                 self.close()
-                raise in_use(self._engine.url)
+                raise _taken_over() if is_taken else in_use(self._engine.url)
         return connection
 
     def close(self) -> None:
@@ -76,12 +110,14 @@ class Writer:
         try:
             try:
                 self._commit(number, entries, changes)
-            except (*OUTAGES, StoreError):
-                raise
-            except Exception:
+            except Exception as error:
+                if is_outage(error) or isinstance(error, StoreError):
+                    raise
                 # A faulty change would fail for ever, and must not take everyone's moves with it.
                 dropped = self._dropped[number] = set()
-                self._commit(number, entries, [_guarded(each, n, dropped) for n, each in enumerate(changes)])
+                logs = groupby(sorted(entries), itemgetter(0))
+                each_log = [_guarded(partial(self._append, list(lines)), id, self.refused_logs) for id, lines in logs]
+                self._commit(number, (), each_log + [_guarded(each, n, dropped) for n, each in enumerate(changes)])
         except DBAPIError:
             if self.is_remote:
                 self.close()
@@ -95,10 +131,15 @@ class Writer:
         with connection.begin():
             if self.is_remote and not self._claim(connection, number):
                 return
-            if entries:
-                connection.execute(_INSERT_ENTRIES[self._engine.dialect.name], {"rows": json.dumps(entries)})
+            self._append(entries, connection)
             for change in changes:
                 change(connection)
+
+    def _append(self, entries: Sequence[tuple[int, int, str]], connection: Connection) -> None:
+        if self.refused_logs:
+            entries = [entry for entry in entries if entry[0] not in self.refused_logs]
+        if entries:
+            connection.execute(_INSERT_ENTRIES[self._engine.dialect.name], {"rows": json.dumps(entries)})
 
     def _claim(self, connection: Connection, number: int) -> bool:
         """False if the batch is there already: a connection can break between a commit and its answer."""
@@ -109,7 +150,7 @@ class Writer:
             return True
         if connection.scalar(select(commits.c.number).where(ours)) == number:
             return False
-        raise StoreError("the store has changed under this server, which must be started again")
+        raise _taken_over()
 
 
 def _guarded(change: Change, index: int, dropped: set[int]) -> Change:
@@ -117,9 +158,9 @@ def _guarded(change: Change, index: int, dropped: set[int]) -> Change:
         try:
             with connection.begin_nested():
                 change(connection)
-        except OUTAGES:
-            raise
-        except Exception:
+        except Exception as error:
+            if is_outage(error):
+                raise
             dropped.add(index)
             _log.exception("a change could not be stored")
 

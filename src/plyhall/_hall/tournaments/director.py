@@ -39,11 +39,17 @@ class Director:
         tournament: Tournament,
         announce: Callable[[Tournament, Happening, list[Pairing]], None],
         open_table: Callable[[Tournament, Pairing, Setup, bool], Table],
+        reload: Callable[[int], None],
+        must_wait: Callable[[Tournament], bool],
     ) -> None:
         self._hall = hall
         self.tournament = tournament
         self._announce = announce
         self._open_table = open_table
+        self._reload = reload
+        self._must_wait = must_wait
+        self.not_before = 0.0
+        """No round starts sooner, whatever the organiser says."""
         self._waits: dict[Pairing, _Wait] = {}
         self._alarm: asyncio.TimerHandle | None = None
         self._pairing: asyncio.Task[None] | None = None
@@ -90,9 +96,10 @@ class Director:
         tournament.revision += 1
         if tournament.state == "running" and tournament.due is None and not tournament.undecided():
             tournament.due = self._hall.timekeeper.wall() + tournament.plan.rest
-        storage.save(store, tournament)
-        storage.save_entrants(store, tournament, entrants)
-        storage.save_pairings(store, tournament, pairings)
+        with store.together():
+            storage.save(store, tournament, lambda: self._reload(tournament.id))
+            storage.save_entrants(store, tournament, entrants)
+            storage.save_pairings(store, tournament, pairings)
         self._announce(tournament, happening, pairings)
         self.go_on()
 
@@ -104,16 +111,23 @@ class Director:
         if self._alarm:
             self._alarm.cancel()
             self._alarm = None
-        if tournament.is_over or tournament.paused or tournament.due is None or tournament.undecided():
+        if tournament.is_over or tournament.undecided():
+            return
+        if self._hall.accounts.is_banned(tournament.organiser):
+            self.end("finished" if tournament.round else "cancelled")
+            return
+        if tournament.paused or tournament.due is None:
             return
         if tournament.state == "running" and not rounds.has_more(tournament):
             self._forfeit_unplayed()
             self.end("finished")
-        elif (seconds := tournament.due - self._hall.timekeeper.wall()) > 0:
+        elif (seconds := max(tournament.due, self.not_before) - self._hall.timekeeper.wall()) > 0:
             self._alarm = asyncio.get_running_loop().call_later(min(seconds, 60), self.go_on)
         elif tournament.state == "waiting":
             if len(tournament.active) > 1 or tournament.plan.format == LADDER:
                 self.begin()
+        elif self._must_wait(tournament):
+            self._alarm = asyncio.get_running_loop().call_later(1, self.go_on)
         elif not self._pairing:
             self._pairing = asyncio.create_task(self._pair(), context=contextvars.Context())  # on nobody's budget
 
@@ -146,10 +160,13 @@ class Director:
             self.pause(True)
             return
         self._pairing = None
-        if pairs is None or revision != tournament.revision:
+        if pairs is None or revision != tournament.revision or self._must_wait(tournament):
             self.go_on()
         elif pairs:
-            self._start_round(pairs)
+            debt = self._hall.limits.borrow("tournament-games", tournament.organiser, len(pairs))
+            self.not_before = self._hall.timekeeper.wall() + debt
+            with self._hall.store.together():
+                self._start_round(pairs)
 
     def _add_pairing(self, first: str, second: str | None, result: str | None = None) -> Pairing:
         tournament = self.tournament

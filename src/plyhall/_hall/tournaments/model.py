@@ -140,8 +140,7 @@ class Pairing:
     corrected: bool = False
 
     def sides(self) -> Iterator[Side]:
-        if self.result:
-            points = POINTS[self.result]
+        if points := POINTS.get(self.result or ""):
             yield Side(self, self.first, self.second, points[0], self.margin)
             if self.second:
                 yield Side(self, self.second, self.first, points[1], 0.0 - self.margin)

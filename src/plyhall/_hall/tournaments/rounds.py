@@ -67,4 +67,5 @@ async def next_round(hall: Context, tournament: Tournament) -> Pairs:
         return await _swiss(hall, tournament)
     starters = [each.name for each in tournament.players if not each.late]
     cycles = tournament.plan.rounds or 1
-    return pairing.round_robin(starters, tournament.active, _met(tournament), tournament.round, cycles)
+    arguments = starters, tournament.active, _met(tournament), tournament.round, cycles
+    return await hall.scheduler.run(REPLAYS, pairing.round_robin, *arguments)

@@ -5,6 +5,8 @@ Get a tournament with `find`, and act on it before the next `await`.
 
 from __future__ import annotations
 
+import asyncio
+import contextvars
 import logging
 import secrets
 from collections import OrderedDict, defaultdict
@@ -13,10 +15,12 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 
+from plyhall._engines.builtin import PLAYERS
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.fair_play import check_builtin_players
+from plyhall._hall.scheduler import REPLAYS
 from plyhall._hall.table import Table
 from plyhall._hall.tournaments import storage
 from plyhall._hall.tournaments.context import Context
@@ -38,6 +42,8 @@ _log = logging.getLogger(__name__)
 
 _PAST_AT_HAND = 64
 _MAX_NAMES = 2000
+_COUNTED_AT_ONCE = 300  # pairings
+_REST_AFTER_A_FAULT = 60
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,7 @@ class Tournaments:
         self._games: dict[int, tuple[Tournament, Pairing]] = {}  # by match
         self._followers: defaultdict[int, set[Visitor]] = defaultdict(set)
         self._standings: dict[int, tuple[int, list[Row]]] = {}
+        self._reloading: dict[int, asyncio.Task[None]] = {}
 
     async def restore(self) -> None:
         store = self._hall.store
@@ -83,6 +90,57 @@ class Tournaments:
     def stop(self) -> None:
         for director in self._live.values():
             director.stop()
+        for task in self._reloading.values():
+            task.cancel()
+
+    def _reload(self, id: int) -> None:
+        """A change of it could not be stored."""
+        if id not in self._reloading:
+            self._reloading[id] = asyncio.create_task(self._read_again(id), context=contextvars.Context())
+
+    async def _read_again(self, id: int) -> None:
+        try:
+            while old := self._live.get(id) or self._past.get(id):
+                revision = old.tournament.revision
+                await self._hall.store.settled(patiently=True)
+                stored = await self._hall.store.read(partial(storage.load, id=id))
+                if revision == old.tournament.revision:
+                    self._replace(old, stored)
+                    return
+        finally:
+            del self._reloading[id]
+
+    def _replace(self, old: Director, stored: Tournament | None) -> None:
+        id = old.tournament.id
+        old.stop()
+        self._live.pop(id, None)
+        self._past.pop(id, None)
+        for name in old.tournament.entrants:
+            self._entries[name].discard(id)
+        self._games = {match: game for match, game in self._games.items() if game[0].id != id}
+        self._hall.visibility.set_people(id, stored.people if stored and stored.private else None)
+        if stored:
+            director = self._direct(stored)
+            director.not_before = self._hall.timekeeper.wall() + _REST_AFTER_A_FAULT
+            self._file(director)
+            self._games |= {each.match: (stored, each) for each in stored.undecided() if each.match}
+            # Or a result that cannot be stored would be tried again without end.
+            if stored.undecided() or not old.tournament.is_over:
+                director.restore()
+
+    def end_those_of_the_banned(self) -> None:
+        """Each once its present round has been played."""
+        for director in list(self._live.values()):
+            if self._hall.accounts.is_banned(director.tournament.organiser):
+                director.go_on()
+
+    def _must_wait(self, tournament: Tournament) -> bool:
+        """The built-in players' games in an organiser's tournaments count against the organiser's share of them."""
+        if not (self._hall.limits.rationed and any(map(tournament.has, PLAYERS))):
+            return False
+        ids = {table.id for bot in PLAYERS for table in self._hall.tables.of(bot)}
+        theirs = sum(self._games[id][0].organiser == tournament.organiser for id in ids & self._games.keys())
+        return theirs >= self._hall.limits["bot-games"] or len(ids) >= self._hall.limits["all-bot-games"]
 
     def entered(self, visitor: Visitor) -> None:
         for id in list(self._entries.get(visitor.account.name, ())):
@@ -137,16 +195,29 @@ class Tournaments:
                 found.append(await self.find(id, viewer))
         return found
 
-    def standings(self, tournament: Tournament) -> list[Row]:
+    async def standings(self, tournament: Tournament) -> list[Row]:
+        pool, ratings = tournament.plan.game.pool, self._hall.ratings
+
         def rating_of(name: str) -> tuple[float, float]:
-            rating = self._hall.ratings.rating(name, tournament.plan.game.pool)
+            rating = ratings.rating(name, pool)
             return rating.value, round(rating.proven, 2)
 
         revision, rows = self._standings.get(tournament.id, (0, []))
-        if revision != tournament.revision or tournament.plan.format == LADDER:  # ratings change elsewhere too
-            rows = standings(tournament, rating_of)
-            self._standings[tournament.id] = tournament.revision, rows
-        return rows
+        if revision == tournament.revision and tournament.plan.format != LADDER:  # ratings change elsewhere too
+            return rows
+        while True:
+            copy = replace(tournament, entrants=dict(tournament.entrants), pairings=dict(tournament.pairings))
+            try:
+                if len(copy.pairings) <= _COUNTED_AT_ONCE:
+                    rows = standings(copy, rating_of)
+                else:
+                    rows = await self._hall.scheduler.run(REPLAYS, standings, copy, rating_of)
+            except KeyError:
+                if copy.revision == tournament.revision:  # or else a player was renamed meanwhile
+                    raise
+            else:
+                self._standings[tournament.id] = copy.revision, rows
+                return rows
 
     def follow(self, visitor: Visitor, tournament: Tournament) -> None:
         self._followers[tournament.id].add(visitor)
@@ -219,7 +290,7 @@ class Tournaments:
     # The directors' side
 
     def _direct(self, tournament: Tournament) -> Director:
-        return Director(self._hall, tournament, self._announce, self._open_table)
+        return Director(self._hall, tournament, self._announce, self._open_table, self._reload, self._must_wait)
 
     def _file(self, director: Director) -> None:
         """Put it among the live or the past ones."""

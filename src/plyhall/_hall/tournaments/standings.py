@@ -21,6 +21,7 @@ class Row:
     direct: float = 0.0  # points against those with the same points
     rating: float = 0.0  # the present one in a ladder, and otherwise that on entering
     sides: list[Side] = field(default_factory=list)  # empty in a ladder
+    cells: dict[object, list[Side]] = field(default_factory=dict)  # by round in a Swiss, and otherwise by opponent
     versus: dict[str, tuple[float, int]] = field(default_factory=dict)  # points and games against each opponent
 
     @property
@@ -33,7 +34,7 @@ class Row:
 
 
 def _count_ladder(row: Row) -> None:
-    for opponent, (wins, draws, losses, margin) in row.entrant.versus.items():
+    for opponent, (wins, draws, losses, margin) in list(row.entrant.versus.items()):
         row.wins, row.draws, row.losses = row.wins + int(wins), row.draws + int(draws), row.losses + int(losses)
         row.margin += margin
         row.versus[opponent] = wins + draws / 2, int(wins + draws + losses)
@@ -58,6 +59,7 @@ def _break_ties(row: Row, rows: dict[str, Row], is_swiss: bool, rounds: int) -> 
     if is_swiss:
         row.buchholz = row.points * max(rounds - len(row.sides), 0)
     for side in row.sides:
+        row.cells.setdefault(side.pairing.round if is_swiss else side.opponent, []).append(side)
         if side.opponent and (side.played or not is_swiss):
             strength = rows[side.opponent].points
             row.direct += side.points * (strength == row.points)

@@ -1,6 +1,6 @@
 """Tournaments in the store. Each `save_` copies its rows at once, since they are written on another thread."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -13,18 +13,18 @@ from plyhall._hall.tournaments.model import LADDER, LADDER_MEMORY, Entrant, Pair
 MAX_ID = 2**63 - 1
 
 
-def _replace(store: Store, table: Table, rows: list[dict[str, Any]]) -> None:
+def _replace(store: Store, table: Table, rows: list[dict[str, Any]], undo: Callable[[], object] | None = None) -> None:
     def change(connection: Connection) -> None:
         connection.execute(delete(table).where(*(key == bindparam(key.name) for key in table.primary_key)), rows)
         connection.execute(insert(table), rows)
 
     if rows:
-        store.write(change)
+        store.write(change, undo)
 
 
-def save(store: Store, tournament: Tournament) -> None:
+def save(store: Store, tournament: Tournament, undo: Callable[[], object]) -> None:
     row = {column.name: getattr(tournament, column.name) for column in tournaments.columns}
-    _replace(store, tournaments, [row | {"plan": tournament.plan.to_json()}])
+    _replace(store, tournaments, [row | {"plan": tournament.plan.to_json()}], undo)
 
 
 def save_entrants(store: Store, tournament: Tournament, changed: Iterable[Entrant]) -> None:

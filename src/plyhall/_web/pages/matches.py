@@ -1,5 +1,6 @@
 """The page of a match, and the positions that it steps through."""
 
+from collections.abc import Hashable
 from functools import lru_cache, partial
 from typing import Any
 
@@ -10,14 +11,12 @@ from plyhall._errors import PlyhallError
 from plyhall._hall import search
 from plyhall._hall.chat import LINGER_SECONDS
 from plyhall._hall.hall import Hall
-from plyhall._hall.scheduler import REPLAYS
-from plyhall._protocol.pictures import as_json
-from plyhall._records.model import Record
+from plyhall._hall.scheduler import FRAMES
 from plyhall._rules import Game, family_of, parse_game
 from plyhall._rules.interface import blamed_on
 from plyhall._web.listings import find_summary
 from plyhall._web.rendering import TheHall, ViewerName, page
-from plyhall._web.replays import frames_of, records_seen
+from plyhall._web.replays import boards_seen, frames_of_seen, frames_of_stored
 from plyhall._web.titles import downloads_of
 
 router = APIRouter(include_in_schema=False)
@@ -88,15 +87,16 @@ async def match(request: Request, hall: TheHall, viewer: ViewerName, id: int) ->
     )
 
 
-def _frames(records: list[Record]) -> str:
-    return as_json({"boards": list(map(frames_of, records))})
-
-
 @router.get("/matches/{id:int}/frames")
-async def frames(hall: TheHall, viewer: ViewerName, id: int) -> Response:
+async def frames(request: Request, hall: TheHall, viewer: ViewerName, id: int) -> Response:
+    run = partial(hall.scheduler.run, FRAMES)
     if table := hall.tables.in_progress(id, viewer):
-        records = records_seen(table.match.setup, table.seen_by(viewer))
+        # Only a player is ever shown more than a watcher.
+        key: Hashable = id, len(table.match.log), table.players, viewer if viewer in table.players else None
+        make = partial(run, frames_of_seen, table.players, boards_seen(table.seen_by(viewer)))
     else:
-        records = await hall.scheduler.run(REPLAYS, (await hall.tables.finished(id, viewer)).records)
-    text = await hall.scheduler.run(REPLAYS, _frames, records)
+        stored = await hall.tables.finished(id, viewer)
+        key = id, hash((*stored.log, *stored.setup["players"]))  # a rename or an import may change it
+        make = partial(run, frames_of_stored, stored.records)
+    text = await request.app.state.frames.get(key, make)
     return Response(text, media_type="application/json", headers={"Cache-Control": "no-store"})

@@ -1,6 +1,5 @@
 """Creating, joining, following and running tournaments."""
 
-from collections import defaultdict
 from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import urlencode
@@ -11,7 +10,7 @@ from plyhall._errors import PlyhallError, quoted
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
-from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Plan, Side, Tournament
+from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Plan, Tournament
 from plyhall._hall.tournaments.organiser import Organiser
 from plyhall._hall.tournaments.storage import MAX_ID
 from plyhall._referee import parse_clock
@@ -77,7 +76,7 @@ async def index(
 ) -> Response:
     service, name = hall.tournaments, viewer.name if viewer else None
     past = await service.past(name, before, _PAGE)
-    winners = {each.id: [row.name for row in service.standings(each) if row.rank == 1][:3] for each in past}
+    winners = {each.id: [row.name for row in await service.standings(each) if row.rank == 1][:3] for each in past}
     live = sorted(service.live(name), key=lambda each: (not each.has(name or ""), -len(each.active)))[:200]
     return await page(request, "tournaments.html", live=live, past=past, winners=winners, more=len(past) == _PAGE)
 
@@ -122,22 +121,20 @@ def _query(key: str) -> str:
     return f"?{urlencode({'key': key})}" if key else ""
 
 
-def _view(hall: Hall, tournament: Tournament, viewer: Account | None, key: str, round: int | None) -> dict[str, Any]:
+async def _view(
+    hall: Hall, tournament: Tournament, viewer: Account | None, key: str, round: int | None
+) -> dict[str, Any]:
     service, name = hall.tournaments, viewer.name if viewer else ""
-    rows, games = service.standings(tournament), tournament.of_round(round or tournament.round)
+    revision = tournament.revision
+    rows, games = await service.standings(tournament), tournament.of_round(round or tournament.round)
     if tournament.plan.format == LADDER:
         games = list(tournament.pairings.values())[::-1][: max(_LADDER_GAMES, len(games))]
-    # A Swiss has a column for each round, and the others one for each opponent.
-    cells: defaultdict[tuple[str, object], list[Side]] = defaultdict(list)
-    for row in rows:
-        for side in row.sides:
-            cells[row.name, side.pairing.round if tournament.plan.format == SWISS else side.opponent].append(side)
     return {
         "t": tournament,
         "rows": rows,
         "places": {row.name: place for place, row in enumerate(rows, 1)},
         "columns": rows[:_MOST_COLUMNS],
-        "cells": cells,
+        "revision": revision,
         "games": games,
         "round": round,
         "mine": [each for each in tournament.undecided() if name in (each.first, each.second)],
@@ -169,7 +166,7 @@ async def show(
     if since == str(tournament.revision):
         return Response(status_code=204)
     template = "tournament.html" if since is None else "tournament-state.html"
-    return await _show(request, hall, template, _view(hall, tournament, viewer, key, round))
+    return await _show(request, hall, template, await _view(hall, tournament, viewer, key, round))
 
 
 def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, str], player: Account | None) -> None:
@@ -209,5 +206,5 @@ async def act(
         _act(hall, await hall.tournaments.find(id, viewer.name, key), viewer, form, player)
     except PlyhallError as error:
         tournament = await hall.tournaments.find(id, viewer.name, key)
-        return await _show(request, hall, "tournament.html", _view(hall, tournament, viewer, key, None), error)
+        return await _show(request, hall, "tournament.html", await _view(hall, tournament, viewer, key, None), error)
     return response

@@ -23,6 +23,7 @@ import { button } from "./panel.js";
  * @typedef {object} Preview
  * @property {string} [illegal]
  * @property {string} [why]
+ * @property {string} [move] in the notation
  * @property {import("./tree.js").Picture} [picture]
  * @property {import("./tree.js").Outcome | null} [outcome]
  * @property {string[]} [chains]

@@ -119,10 +119,29 @@ export class LiveView {
    * Send a move that was typed.
    * @param {string} move
    */
-  type(move) {
+  async type(move) {
     const number = Math.max(0, this.match.boards.findIndex((board) => board.isDue));
+    const board = this.match.boards[number];
     this.stage.panels[number]?.complain("");
-    this.#play(number, { pass: PASS, stop: "()'Stop'" }[move.toLowerCase()] ?? move);
+    const known = { pass: PASS, stop: "()'Stop'" }[move.toLowerCase()];
+    if (known || !board?.isDue) return this.#play(number, known ?? move);
+    // The server reads it as the game's players write it, such as Nf3.
+    const { head } = board;
+    const read = await this.#preview(`${this.about.id}.${number}`, head.ply, move);
+    if (this.match.boards[number]?.head === head) this.#play(number, read.move ?? move);
+  }
+
+  /**
+   * @param {string} place the board's
+   * @param {number} ply
+   * @param {string} move
+   * @returns {Promise<Preview>}
+   */
+  #preview(place, ply, move) {
+    return new Promise((resolve) => {
+      if (!this.line.send(`preview ${place} ${ply} ${move}`)) return;
+      this.#previews.set(place, [...(this.#previews.get(place) ?? []), resolve]);
+    });
   }
 
   /**
@@ -153,11 +172,7 @@ export class LiveView {
       refusal: (name) => refusal(name, this.about.refusals),
       colour: panel.surface.board.colour(picture.turn),
       play: (move) => this.match.boards[number].head === head && this.#play(number, move),
-      preview: (move) =>
-        new Promise((resolve) => {
-          if (!this.line.send(`preview ${place} ${head.ply} ${move}`)) return;
-          this.#previews.set(place, [...(this.#previews.get(place) ?? []), resolve]);
-        }),
+      preview: (move) => this.#preview(place, head.ply, move),
       complain: (text) => panel.complain(text),
       redraw: () => panel.redraw(),
       names: () => panel.names(),

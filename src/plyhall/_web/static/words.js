@@ -13,6 +13,7 @@ export function refusal(name, own) {
   return (
     {
       "Illegal-Syntax": _("That is not a move in the notation."),
+      "Illegal-SeveralTurns": _("That is several turns: play one move at a time."),
       "Illegal-OffBoard": _("That is not on the board."),
       "Illegal-Occupied": _("That place is taken."),
       "Illegal-NotYourTurn": _("It is not your turn."),

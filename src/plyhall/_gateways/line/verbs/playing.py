@@ -2,16 +2,17 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from functools import partial
 
-from plyhall._errors import quoted
+from plyhall._errors import PlyhallError, quoted
 from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.vocabulary import Vocabulary, whole_number
 from plyhall._gateways.pacing import Pending
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Mishap
-from plyhall._notation import Move, NotationError, parse_move
+from plyhall._notation import Move, NotationError, parse_move, parse_rounds
 from plyhall._numbers import parse_number
 from plyhall._protocol import Line, ProtocolError, format_line, refused_line
 from plyhall._rules import IllegalMove
@@ -20,6 +21,8 @@ words = Vocabulary()
 
 # With room to spare for what `moved` and `refused` add to it.
 MAX_MOVE_BYTES = 60_000
+_LONG_MOVE = 1000  # characters, which take milliseconds to read
+_WITH_FIGURES = re.compile(r"\w+(?:/[-+0-9.]*){1,2}")
 _BOARD = re.compile(r"([0-9]{1,18})(?:\.([01]))?")
 _USUAL_MOVE = re.compile(r"([0-9]{1,18})\.0 ([0-9]{1,9}) (\S{1,99})")
 
@@ -43,7 +46,8 @@ def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pendin
 
     async def from_archive() -> None:
         table = await session.hall.tables.find(id, session.account.name)
-        table.answer_only(session)
+        if table.match.result:  # or it has begun since the command came, and is none of a bystander's business
+            table.answer_only(session)
         if pending := act_on(table):
             await pending
 
@@ -61,13 +65,14 @@ def move(session: LineSession, line: Line) -> Pending:
     word, number, text = line.arguments("BOARD PLY NOTATION…")
     if len(text.encode()) > MAX_MOVE_BYTES:
         raise ProtocolError("too-long", "a move is too long: the limit is {limit} bytes", limit=MAX_MOVE_BYTES)
-    return at_table(session, word, partial(_play, session, whole_number(number, "the ply"), text))
+    play = _play if len(text) < _LONG_MOVE else _play_long
+    return at_table(session, word, partial(play, session, whole_number(number, "the ply"), text))
 
 
-def _play(session: LineSession, ply: int, text: str, table: Table, board: int) -> Pending:
+def _play(session: LineSession, ply: int, text: str, table: Table, board: int, move: Move | None = None) -> Pending:
     player = table.player(session.account.name)
     try:
-        move = parse_move(text)
+        move = move or _read_move(table, text)
         if table.match.game.slow:
             return _play_slowly(session, table, player, board, ply, move)
         table.move(player, board, ply, move)
@@ -76,6 +81,30 @@ def _play(session: LineSession, ply: int, text: str, table: Table, board: int) -
     except IllegalMove as error:
         session.answer(refused_line(f"{table.id}.{board}", ply, move, error))
     return None
+
+
+async def _play_long(session: LineSession, ply: int, text: str, table: Table, board: int) -> None:
+    table.player(session.account.name)
+    try:
+        move = await session.hall.slow_games.run(parse_move, text)
+    except NotationError:
+        session.answer(refused_line(f"{table.id}.{board}", ply, None, None))
+    else:
+        if pending := _play(session, ply, text, table, board, move):
+            await pending
+
+
+def _read_move(table: Table, text: str) -> Move:
+    try:
+        return parse_move(text)
+    except NotationError:
+        # A game may have a form of its own with figures after slashes. A bid must be called one.
+        if _WITH_FIGURES.fullmatch(text) and not (table.match.game.slow or table.match.bidding):
+            with suppress(PlyhallError):
+                return table.match.setup.start.typed(text)
+        if "/" in text and parse_rounds(text):
+            raise IllegalMove("SeveralTurns", "that is several turns: send one move at a time") from None
+        raise
 
 
 async def _play_slowly(session: LineSession, table: Table, player: int, board: int, ply: int, move: Move) -> None:

@@ -120,7 +120,7 @@ async def tournaments(session: LineSession, line: Line) -> None:
 @words.verb("standings ID [key=]")
 async def standings(session: LineSession, line: Line) -> None:
     tournament = await _find(session, line.arguments("ID")[0], line.fields().get("key", ""))
-    rows = session.hall.tournaments.standings(tournament)
+    rows = await session.hall.tournaments.standings(tournament)
     session.answer("\n".join([*(_standing_line(tournament, row) for row in rows), "ok standings"]))
 
 
@@ -131,7 +131,8 @@ async def pairings(session: LineSession, line: Line) -> None:
     found = list(tournament.pairings.values())
     if "round" in fields:
         found = tournament.of_round(whole_number(fields["round"], "round"))
-    session.answer("\n".join([*(_pairing_line(tournament, each) for each in found), "ok pairings"]))
+    lines = await session.hall.scheduler.in_slices(_pairing_line(tournament, each) for each in found)
+    session.answer("\n".join([*lines, "ok pairings"]))
 
 
 def _create(session: LineSession, line: Line) -> Tournament:
