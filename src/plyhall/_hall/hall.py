@@ -9,7 +9,6 @@ from random import Random
 from plyhall._errors import quoted
 from plyhall._hall.accounts import Account, Accounts
 from plyhall._hall.adjournments import Adjournments
-from plyhall._hall.analysis import Analyses
 from plyhall._hall.builtin_players import builtin_players
 from plyhall._hall.chat import Chat
 from plyhall._hall.connections import Connections
@@ -24,6 +23,7 @@ from plyhall._hall.ratings import Ratings
 from plyhall._hall.scheduler import Scheduler
 from plyhall._hall.slow_games import SlowGames
 from plyhall._hall.store import Store
+from plyhall._hall.study.study import Study
 from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.tournaments.context import Context
@@ -51,7 +51,7 @@ class Hall:
         self.ratings = ratings = Ratings(store, presence, visibility, timekeeper)
         self.chat = Chat(accounts, presence, tables, limits, visibility, timekeeper)
         self.adjournments = adjournments = Adjournments(store, presence, tables, timekeeper)
-        self.analyses = Analyses(tables, limits, scheduler)
+        self.study = Study(store, tables, visibility, limits, scheduler, timekeeper)
         self.moderation = Moderation(store, accounts, presence, lobby, tables, visibility, timekeeper)
         self.tournaments = Tournaments(
             Context(
@@ -79,7 +79,7 @@ class Hall:
         """What is put on `stopping` is undone in the opposite order."""
         stopping.callback(self.scheduler.close)
         stopping.callback(self.tables.suspend)
-        for part in (self.slow_games, self.analyses, self.tournaments):
+        for part in (self.slow_games, self.tournaments):
             stopping.callback(part.stop)
         await self.accounts.load()
         await self.ratings.load()
@@ -87,6 +87,7 @@ class Hall:
         await self.adjournments.restore()
         await self.lasting_offers.restore()
         await self.tournaments.restore()
+        await self.study.start(stopping)
         # From here on matches may end, which every part must be ready for.
         self.tables.finish_the_decided()
         stopping.enter_context(self.timekeeper.beating())

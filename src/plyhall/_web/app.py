@@ -19,17 +19,15 @@ from plyhall._web.guard import Guard, check_request
 from plyhall._web.languages import translator
 from plyhall._web.pages import (
     accounts,
-    analysis,
     api,
-    archive,
     downloads,
     health,
     lobby,
     matches,
     preferences,
     ratings,
+    study,
     tournaments,
-    viewer,
 )
 from plyhall._web.rendering import page, status_of
 
@@ -39,9 +37,7 @@ mimetypes.add_type("text/javascript", ".js")
 
 _PAGES = (
     accounts,
-    analysis,
     api,
-    archive,
     downloads,
     health,
     lobby,
@@ -49,7 +45,6 @@ _PAGES = (
     preferences,
     ratings,
     tournaments,
-    viewer,
 )
 
 
@@ -73,7 +68,7 @@ def create_app(hall: Hall) -> FastAPI:
     # The stock documentation pages load their scripts from other sites.
     app = FastAPI(title="Plyhall", version="1", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.hall = hall
-    app.state.nav = [module.NAV for module in (lobby, tournaments, ratings, archive, viewer)]
+    app.state.nav = [lobby.NAV, tournaments.NAV, ratings.NAV, *study.NAVS]
     app.state.frames = FrameCache()
     app.state.line = LineServer(hall)
     app.add_middleware(AfterCommit, store=hall.store, complain=_complain)
@@ -81,6 +76,7 @@ def create_app(hall: Hall) -> FastAPI:
     for kind in (HTTPException, RequestValidationError, PlyhallError):
         app.add_exception_handler(kind, _complain)
     app.include_router(websocket.router)
+    app.include_router(study.router)
     for module in _PAGES:
         app.include_router(module.router, dependencies=[Depends(check_request)])
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))

@@ -51,7 +51,7 @@ async def analysis(hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -
     """The moves that have been judged so far. Scores are the first seat's."""
     with _with_fitting_status():
         try:
-            return _described(await hall.analyses.find(id, board, viewer))
+            return _described(await hall.study.analyses.find(id, board, viewer))
         except NotAnalysable:
             return _nothing("unsupported")
         except KernelMissing:
@@ -62,5 +62,5 @@ async def analysis(hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -
 async def analyse(request: Request, hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -> dict[str, Any]:
     """Put a finished match in the queue for analysis."""
     with _with_fitting_status():
-        await hall.analyses.ask(id, board, viewer, address_key(request.client.host) if request.client else "")
+        await hall.study.analyses.ask(id, board, viewer, address_key(request.client.host) if request.client else "")
     return await analysis(hall, viewer, id, board)
