@@ -90,10 +90,11 @@ def test_the_built_in_player_speaks_all_three_protocols(tmp_path):
 def test_a_gtp_dialogue():
     moves = "b d3,w c3,b b3,w d2,b e1,w d6,b d7,w e3,b f4".split(",")  # noqa: SIM905
     lines = ["7 name", "boardsize 9", "dance", "play b a1", "play b", "undo", "final_score"]
-    lines += [*(f"play {move}" for move in moves), "komi 2.5", "final_score # the end", "genmove w", "quit", "name"]
+    lines += [*(f"play {move}" for move in moves), "komi 2.5", "final_score # the end", "genmove w"]
+    lines += ["play b pass", "quit", "name"]
     answers = plyhall("engine", "--protocol", "gtp", input="\r\n".join(lines)).stdout.split("\n\n")
     errors = ["unacceptable size", "unknown command", "illegal move", "syntax error", "cannot undo", "cannot score"]
-    assert answers == ["=7 Plyhall", *(f"? {each}" for each in errors), *["="] * 10, "= B+61.5", "= pass", "=", ""]
+    assert answers == ["=7 Plyhall", *(f"? {each}" for each in errors), *["="] * 10, "= B+61.5", "= pass", "=", "=", ""]
 
 
 def test_an_nboard_dialogue():
@@ -106,3 +107,21 @@ def test_an_nboard_dialogue():
         rf"set myname Plyhall\nstatus .*A1.*\n(search {move} \S+ 0 2\n){{2}}status\n=== {move}/\S+/\S+\npong 4\n",
         answers,
     )
+
+
+@pytest.mark.parametrize("game", ["4", "s4k"])
+def test_a_line_engine_may_repeat_its_moves(tmp_path, game):
+    played_cleanly(game, [fake("twice"), fake("good")], tmp_path, "--games", 2, *NO_OPENING)
+
+
+def test_an_xboard_engine_that_cannot_be_reused_is_started_for_each_game(tmp_path):
+    script = tmp_path / "once.sh"
+    script.write_text(
+        "move=e2e4; while read verb mark; do case $verb in protover) echo feature ping=1 reuse=0 done=1;;"
+        " ping) echo pong $mark;; [a-h][1-8]*) move=e7e5;; quit) exit;;"
+        " go) [ $moved ] && echo computer resigns || echo move $move; moved=1;; esac; done"
+    )
+    engines = [f"name=once xboard:sh {script}", fake("good")]
+    played_cleanly("chess", engines, tmp_path / "out", "--games", 2, "--concurrency", 1, *NO_OPENING)
+    said = re.findall(r"> (protover|accepted reuse|go)", (tmp_path / "out" / "logs" / "1-once.log").read_text())
+    assert said == ["protover", "accepted reuse", "go", "go"] * 2

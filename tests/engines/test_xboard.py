@@ -127,7 +127,9 @@ def test_faults(talk, answer, moves, kind, why):
     assert fault.value.kind == kind
 
 
-@pytest.mark.parametrize("answers", [["resign"], ["0-1 {White resigns}"], ["move e2e4\nresign", "move e7e5"]])
+@pytest.mark.parametrize(
+    "answers", [["resign"], ["computer resigns"], ["0-1 {White resigns}"], ["move e2e4\nresign", "move e7e5"]]
+)
 def test_resigning(talk, answers):
     with pytest.raises(Resigned):
         talk(FAIRYMAX, "chess", *answers)

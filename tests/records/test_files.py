@@ -208,3 +208,16 @@ def test_the_api_raises_at_a_bad_game_or_hands_it_over():
     errors = []
     assert (len(list(plyhall.read_records(data, on_error=errors.append))), len(errors)) == (2, 1)
     assert statuses(data) == ["ok", "unreadable", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("format", "name"), [(tarfile.PAX_FORMAT, "é" * 40_000), (tarfile.GNU_FORMAT, "a" * 70_000)], ids=["pax", "gnu"]
+)
+def test_a_tar_files_headers_are_limited(format, name):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w", format=format) as archive:
+        for each in ["é" * 500] * 100 + [name]:
+            item = tarfile.TarInfo(each)
+            item.size = len(GGF)
+            archive.addfile(item, io.BytesIO(GGF.encode()))
+    *games, error = read(data.getvalue())
+    assert games == [one(GGF)] * 100 and "at most 65,536 bytes" in str(error)

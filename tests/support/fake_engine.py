@@ -72,4 +72,4 @@ for line in sys.stdin:
             if goes_wrong(how):
                 while True:
                     os.write(stream, text * 10_000)
-    print("move", words[0], words[1], move, flush=True)
+    print(f"move {words[0]} {words[1]} {move}\n" * (1 + (behaviour == "twice")), end="", flush=True)

@@ -6,11 +6,16 @@ from typing import ClassVar
 
 from plyhall._engines.session import Request, Terms
 from plyhall._notation import Move
-from plyhall._rules import Position
+from plyhall._rules import Outcome, Position
 
 NULL_MOVE = "@@@@"
 # At a fixed depth an XBoard engine still needs a clock, or it uses its own default.
 PLENTY_OF_TIME = "st 3600"
+
+
+def result_of(outcome: Outcome) -> str:
+    """As XBoard writes it."""
+    return "*" if outcome.reason == "aborted" else {0: "1-0", 1: "0-1", None: "1/2-1/2"}[outcome.winner]
 
 
 class Dialect(ABC):

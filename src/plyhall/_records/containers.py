@@ -23,12 +23,21 @@ MAX_PACKING = 3
 """How many times over a file may be packed."""
 
 MAX_COMPANION = 2_000_000
+MAX_TAR_HEADER = 65_536
 
 Beside = Callable[[str], bytes | None]
 """Gives the file of this name that lies beside the one being read, or else any with its extension."""
 
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError)
 _ZIP_DAMAGE = (*DAMAGE, NotImplementedError, RuntimeError, ValueError)  # unknown methods, passwords, bad names
+_EXTENDED = (
+    tarfile.XHDTYPE,
+    tarfile.XGLTYPE,
+    tarfile.SOLARIS_XHDTYPE,
+    tarfile.GNUTYPE_LONGNAME,
+    tarfile.GNUTYPE_LONGLINK,
+)
+_SPARSE = "it holds a sparse file, which no record is"
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 
 
@@ -148,9 +157,25 @@ def _zipped(stream: IO[bytes], beside: Beside, budget: Budget, outer: str, depth
                 yield from members(inner, inside_or_beside, budget, name, depth + 1)
 
 
+class _TarItem(tarfile.TarInfo):
+    """tarfile holds an extended header whole, however large, and any number of them in a row."""
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        start = archive.offset  # of this file's first header
+        held = sum(len(key) + len(value) for key, value in archive.pax_headers.items())
+        if self.type in _EXTENDED and self.offset + self.size - start + held > MAX_TAR_HEADER:
+            raise tarfile.ReadError(f"a file's headers can have at most {MAX_TAR_HEADER:,} bytes")
+        if self.type == tarfile.GNUTYPE_SPARSE:
+            raise tarfile.ReadError(_SPARSE)
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
+
+    def _proc_gnusparse_10(self, *_: object) -> None:
+        raise tarfile.ReadError(_SPARSE)  # its map has no limit either
+
+
 def _tarred(stream: IO[bytes], beside: Beside, budget: Budget, outer: str, depth: int) -> Iterator[Member]:
     try:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:
+        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarItem) as archive:
             while item := archive.next():
                 archive.members.clear()  # type: ignore[attr-defined]  # it would grow with the archive
                 if item.isfile() and not is_hidden(item.name) and (inner := archive.extractfile(item)):

@@ -34,8 +34,11 @@ class GtpDriver(Driver):
             raise Unsupported("it refuses {what} ({text})", what=what, text=quoted(text))
 
     def greet(self) -> None:
-        if self.spec.depth:
-            raise Unsupported("GTP cannot set a depth: put that on its command line, and give it clock=none")
+        if self.spec.depth or self.spec.nodes:
+            raise Unsupported(
+                "GTP cannot set {limit}: put that on its command line, and give it clock=none",
+                limit="a depth" if self.spec.depth else "a number of nodes",
+            )
         self._name = self._try("name")[1]
         names = [name for each in all_engines() if each.gtp for name in each.gtp.extensions]
         names += ("time_settings", "time_left")

@@ -1,5 +1,7 @@
 """Plyhall's own protocol on standard streams. The engine is shown the whole match, and so plays every kind of game."""
 
+from contextlib import suppress
+
 from plyhall._engines.driver import Driver
 from plyhall._engines.faults import Fault, Resigned
 from plyhall._engines.session import Request, Terms, Thought
@@ -17,7 +19,8 @@ class LineDriver(Driver):
     _unsent = ""
 
     def greet(self) -> None:
-        fields = {"depth": self.spec.depth, **self.spec.options}
+        self._answered: dict[tuple[str, ...], Move] = {}  # in this match, by board and ply
+        fields = {"depth": self.spec.depth, "nodes": self.spec.nodes, **self.spec.options}
         # An engine need not answer, so it counts as started once it has come back for more.
         for line in (HELLO, format_line("welcome", self.spec.name, **fields)):
             self.process.send(line)
@@ -48,12 +51,14 @@ class LineDriver(Driver):
             verb, *words = line.split(None, 3)
             verb = verb.lower()
             if verb == "move":
-                if words[:2] == self.awaited and len(words) == 3 and len(line) < MAX_LINE - 1000:
-                    try:
-                        return Thought(parse_move(words[2]))
-                    except NotationError:
-                        pass
-                elif words and self._is_stale(words[0]):
+                turn, move = tuple(words[:2]), None
+                if len(words) == 3 and len(line) < MAX_LINE - 1000:
+                    with suppress(NotationError):
+                        move = parse_move(words[2])
+                if move and turn == tuple(self.awaited):
+                    self._answered[turn] = move
+                    return Thought(move)
+                if (move and self._answered.get(turn) == move) or (words and self._is_stale(words[0])):
                     continue
                 raise Fault("illegal", f"answered {quoted(line)}, which is not a move for {' '.join(self.awaited)}")
             if verb == "resign" and not (words and self._is_stale(words[0])):
@@ -66,5 +71,6 @@ class LineDriver(Driver):
         return match.isdigit() and match != self.awaited[0].partition(".")[0]
 
     def end_game(self, outcome: Outcome) -> None:
+        self._answered.clear()
         if self._unsent:
             self.process.send(self._take())

@@ -3,7 +3,7 @@
 import re
 from time import monotonic
 
-from plyhall._engines.dialects import XBoardDialect
+from plyhall._engines.dialects import XBoardDialect, result_of
 from plyhall._engines.driver import Driver
 from plyhall._engines.faults import Fault, Resigned, Unsupported
 from plyhall._engines.part import engines_of, titles_where
@@ -19,13 +19,16 @@ _FEATURE_SECONDS = 2.0
 # A claim may come just before the move that makes it true.
 _CLAIM_SECONDS = 1.0
 _MOST_FEATURES = 2000
-_ACCEPTED = "done ping setboard usermove time variants myname option memory smp sigint sigterm colors draw name debug"
+_ACCEPTED = (
+    "done ping setboard usermove time variants myname option memory smp sigint sigterm colors draw name debug reuse nps"
+)
 _FEATURE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S*))')
 _MOVE = re.compile(r"(?:move|My move is ?:|[0-9]+\.? \.\.\.) +(\S+)")
 _THINKING = re.compile(r"([0-9]{1,9})[.&]?\s+([+-]?[0-9]{1,9})\s+[0-9]+\s+[0-9]+(?:[\s0-9.]*\s(\S+))?")
 _REFUSAL = re.compile(r"Illegal move|Error \(|tellusererror|telluser variant", re.IGNORECASE)
 _NO_DEPTH = re.compile(r"(?:Illegal move|Error \().*\bsd\b", re.IGNORECASE)
 _RESULT = re.compile(r"1-0|0-1|1/2-1/2")
+_RESIGNS = re.compile(r"resign|(?:computer|white|black) resigns", re.IGNORECASE)
 
 
 def _squeezed(variant: str) -> str:
@@ -96,7 +99,7 @@ class XBoardDriver(Driver):
             if line.startswith("feature "):  # an option may bring more variants
                 self._note_features(line)
             # Fairy-Max moves first and resigns afterwards.
-            self._has_resigned |= line.startswith("resign")
+            self._has_resigned |= bool(_RESIGNS.match(line))
             complaints += [line] * bool(_REFUSAL.match(line))
         return complaints
 
@@ -117,6 +120,8 @@ class XBoardDriver(Driver):
         if unknown := self.spec.options.keys() - self._settable():
             known = quoted(", ".join(sorted(self._settable())) or "none", 600)
             raise Unsupported("it has no option {unknown}, only {known}", unknown=quoted(min(unknown)), known=known)
+        if (terms.nodes or self.spec.nodes) and not self._has("nps"):
+            raise Unsupported("it does not list the feature nps, so it cannot be held to a number of nodes")
         dialect = _dialect_for(terms)
         self._its_name_for(dialect)
         dialect.set_up(self._has("setboard"))
@@ -129,7 +134,10 @@ class XBoardDriver(Driver):
         # `new` forgets the depth, so that comes after it. Engines may refuse `easy` or `post`, which does no harm.
         variant = [] if dialect.variant == "normal" else [f"variant {self._its_name_for(dialect)}"]
         depth = [f"sd {self.terms.depth}"] if self.terms.depth else []
-        self._told = ["new", *variant, "force", "easy", "post", *dialect.time_control(), *depth]
+        # Under `nps` its clock counts nodes, so it is given one such second for each move.
+        self._nodes = self.terms.nodes or self.spec.nodes
+        limit = ["st 1", f"nps {self._nodes}"] if self._nodes else dialect.time_control()
+        self._told = ["new", *variant, "force", "easy", "post", *limit, *depth]
         complaints = [line for line in self._synchronise() if "variant" in line.lower() or _NO_DEPTH.match(line)]
         for line in dialect.set_up(self._has("setboard")):
             self._told.append(self._as_usermove(line[9:]) if line.startswith("usermove ") else line)
@@ -149,7 +157,7 @@ class XBoardDriver(Driver):
             raise Fault("protocol", f"refused a legal move: {quoted(complaints[0], 200)}")
         if self._has_resigned:
             raise Resigned
-        clocks = self._dialect.clocks(request) if self._features.get("time") != "0" else []
+        clocks = self._dialect.clocks(request) if self._features.get("time") != "0" and not self._nodes else []
         hurry = self._dialect.hurry_after(request)
         # Nothing may follow `go`: Sjaak stops searching when there is input.
         self.process.go("\n".join([*clocks, "go"]))
@@ -178,7 +186,7 @@ class XBoardDriver(Driver):
                 score = int(found[2]) / 100
                 if self.report and found[3] and (move := self._dialect.read(position, found[3])):
                     self.report(Thought(move, score, int(found[1])))
-            elif line.startswith(("resign", "0-1" if position.to_move == 0 else "1-0")):
+            elif _RESIGNS.match(line) or line.startswith("0-1" if position.to_move == 0 else "1-0"):
                 raise Resigned
             elif _RESULT.match(line):
                 claim = line
@@ -188,6 +196,5 @@ class XBoardDriver(Driver):
                 raise Fault("protocol", f"refused a legal move: {quoted(line, 200)}")
 
     def end_game(self, outcome: Outcome) -> None:
-        result = "*" if outcome.reason == "aborted" else {0: "1-0", 1: "0-1", None: "1/2-1/2"}[outcome.winner]
         self._told = []
-        self.process.send(f"force\nresult {result} {{{outcome.reason}}}")
+        self.process.send(f"force\nresult {result_of(outcome)} {{{outcome.reason}}}")

@@ -17,6 +17,7 @@ def _as_told(player: Player, fields: dict[str, str]) -> Player:
     return replace(
         player,
         depth=int(fields["depth"]) if "depth" in fields else player.depth,
+        nodes=int(fields["nodes"]) if "nodes" in fields else player.nodes,
         seconds=float(fields["seconds"]) if "seconds" in fields else player.seconds,
         seed=fields.get("seed", player.seed),
     )

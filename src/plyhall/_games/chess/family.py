@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from plyhall._engines.part import Engines
+from plyhall._games.chess import xboard_server
 from plyhall._games.chess.definitions import read_definition
 from plyhall._games.chess.formats import ChessFormats
 from plyhall._games.chess.game import Chess, built_in_variants
+from plyhall._games.chess.uci import UciDriver
 from plyhall._games.chess.xboard import ChessDialect
 from plyhall._rules import Family, Field, Preset
 from plyhall._texts import Translate, marked
@@ -24,6 +26,8 @@ _POPULAR = (
 
 
 class ChessEngines(Engines):
+    drivers = {"uci": UciDriver}  # noqa: RUF012
+    servers = {"xboard": xboard_server.serve}  # noqa: RUF012
     xboard = ChessDialect
     can_analyse = False  # the basic search sees too little here to judge anyone's moves
 

@@ -6,11 +6,16 @@ import re
 from plyhall._engines.dialects import NULL_MOVE, PLENTY_OF_TIME, XBoardDialect
 from plyhall._engines.faults import Unsupported
 from plyhall._engines.session import Request, Terms
+from plyhall._games.chess.game import Chess
 from plyhall._games.chess.judge import square_name
 from plyhall._games.chess.position import ChessPosition
 from plyhall._games.chess.spelling import is_castling
 from plyhall._notation import Move
 from plyhall._rules import Position
+
+
+def is_shuffled(game: Chess) -> bool:
+    return game.base in ("fischerandom", "caparandom") or "chess960" in game.options
 
 
 class ChessDialect(XBoardDialect):
@@ -20,7 +25,7 @@ class ChessDialect(XBoardDialect):
         self.start, self.game = terms.start, terms.start.game
         self.variant = "normal" if self.game.variant == "chess" else self.game.variant
         self.aliases = (self.game.variant,)
-        self._is_shuffled = self.game.base in ("fischerandom", "caparandom") or "chess960" in self.game.options
+        self._is_shuffled = is_shuffled(self.game)
 
     def _renumber(self, text: str, by: int) -> str:
         """On a board of exactly ten ranks, XBoard counts them from 0."""
@@ -39,6 +44,14 @@ class ChessDialect(XBoardDialect):
             fields[2] = self._renumber(fields[2], -1)
             return [f"setboard {placement} {' '.join(fields)}"]
         return self._edit()
+
+    def read_position(self, fields: list[str]) -> Position:
+        """A `setboard`'s FEN. Raises GameError."""
+        placement, *rest = fields or [""]
+        if self.game.base == "xiangqi":
+            placement = placement.translate(str.maketrans("HEhe", "NBnb"))
+        rest[2:3] = (self._renumber(square, 1) for square in rest[2:3])
+        return self.game.position(" ".join([placement.replace("[-]", "[]"), *rest]))
 
     def _edit(self) -> list[str]:
         """`edit` gives only the pieces. The engine takes those on their first squares never to have moved."""

@@ -8,7 +8,7 @@ from plyhall._errors import PlyhallError, quoted
 from plyhall._games.kropki.field import Field
 from plyhall._games.kropki.paper import paper_of
 from plyhall._games.kropki.position import KropkiPosition
-from plyhall._games.kropki.rules import PRESETS, explain_rules, parse_rules
+from plyhall._games.kropki.rules import explain_rules, typed_rules
 from plyhall._games.kropki.starts import Start
 from plyhall._games.kropki.text import read_field
 from plyhall._numbers import parse_number, plain
@@ -39,7 +39,7 @@ class Kropki(Game):
         if not words:
             raise GameError("a Kropki game is kropki:SIZE:RULES[:START][:komi=X], such as kropki:39x32:russian:cross")
         width, height = _read_size(size)
-        self.rules = PRESETS.get(words[0].lower()) or parse_rules(words[0])
+        self.rules = typed_rules(words[0])
         komis = [word for word in map(str.lower, words[1:]) if word.startswith("komi=")]
         starts = [word for word in map(str.lower, words[1:]) if word not in komis]
         if len(komis) > 1 or len(starts) > 1:

@@ -45,8 +45,25 @@ PRESETS = {
 }
 
 
-def parse_rules(text: str) -> Rules:
-    """Read an `RU` value: all ten tags in any order, in exact case, with no spaces."""
+_NAMED = PRESETS | {"playdots": PRESETS["russian"]}
+
+
+def named_rules(text: str) -> Rules | None:
+    """A preset, with any tags that change it: `russian,AddTurn=1`. None unless the text begins with a preset."""
+    name, comma, changes = text.partition(",")
+    preset = _NAMED.get(name.lower())
+    return parse_rules(changes, preset) if preset and comma else preset
+
+
+def typed_rules(text: str) -> Rules:
+    """A preset or the ten tags, bare or as they stand in a record: `RU[…]`."""
+    if text[:3].upper() == "RU[" and text.endswith("]"):
+        text = text[3:-1]
+    return named_rules(text) or parse_rules(text)
+
+
+def parse_rules(text: str, preset: Rules | None = None) -> Rules:
+    """Read an `RU` value: tags in any order, in exact case, with no spaces. Without a preset all ten are needed."""
     values: dict[str, int] = {}
     for item in text.split(","):
         tag, _, value = item.partition("=")
@@ -55,7 +72,7 @@ def parse_rules(text: str) -> Rules:
             raise GameError(
                 "unknown rule tag {tag}: give all ten tags, or one of {choices}",
                 tag=quoted(tag),
-                choices=", ".join(PRESETS),
+                choices=", ".join(_NAMED),
             )
         if any(character.isspace() for character in item):
             raise GameError("the rule tag {meant} has a space in or beside it", meant=meant)
@@ -69,8 +86,13 @@ def parse_rules(text: str) -> Rules:
                 "the rule tag {tag} must be {allowed}, not {value}", tag=tag, allowed=allowed, value=quoted(value)
             )
         values[tag] = int(value)
+    if preset:
+        values = dict(zip(TAGS, preset, strict=True)) | values
     if missing := [tag for tag in TAGS if tag not in values]:
-        raise GameError("the rules lack {choices}: all ten tags must be given", choices=", ".join(missing))
+        raise GameError(
+            "the rules lack {choices}: give all ten tags, or a preset and its changes, such as russian,AddTurn=1",
+            choices=", ".join(missing),
+        )
     return Rules._make([*(bool(values[tag]) for tag in TAGS[:-1]), values["InstantWin"]])
 
 

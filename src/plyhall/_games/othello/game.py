@@ -5,13 +5,18 @@ import re
 from decimal import Decimal
 from random import Random
 
-from plyhall._errors import quoted
+from plyhall._errors import PlyhallError, quoted
 from plyhall._games.othello.board import BOARD_NUMBERS, OCTAGON, board_of
+from plyhall._games.othello.pasted import read_board
 from plyhall._games.othello.position import OthelloPosition
 from plyhall._games.othello.starts import random_start, regular_start
-from plyhall._rules.interface import Game, GameError, Outcome
+from plyhall._notation import PASS
+from plyhall._rules.interface import Game, GameError, Outcome, Position
 
 _TYPE = re.compile(r"(s?)([0-9]+)(.*)", re.DOTALL)
+_MOVE = re.compile(r"[a-n][0-9]{1,2}|pass|pa|ps|--|\(\)")
+_MOVES = re.compile(rf"(?:(?:[0-9]{{1,3}}[.)]\s*+)?+(?:{_MOVE.pattern})(?:[\s,;/#]|-(?!-))*+)++")
+_LONGEST_PASTE = 10_000
 _MODIFIER = re.compile(r"r[0-9]*|.", re.DOTALL)
 
 
@@ -91,13 +96,34 @@ class Othello(Game):
     def position(self, text: str) -> OthelloPosition:
         rows, _, side = text.upper().partition(":")
         sets = self.board.read(rows, "*O-")
-        if sets is None or side not in ("*", "O"):
-            raise GameError(
-                "an Othello position is this board's {height} rows of * O and - joined by /, then :* or :O for "
-                "the side to move",
-                height=self.board.height,
-            )
-        return self.from_discs(sets["*"], sets["O"], "*O".index(side))
+        if sets and side in ("*", "O"):
+            return self.from_discs(sets["*"], sets["O"], "*O".index(side))
+        if len(text) <= _LONGEST_PASTE and (shown := read_board(self.board, text)):
+            return self.from_cells(*shown)
+        if len(text) <= _LONGEST_PASTE and _MOVES.fullmatch(text.strip().lower()):
+            return self._after(_MOVE.findall(text.lower()))
+        raise GameError(
+            "an Othello position is this board's {cells} cells of X, O and - and then the side to move, a diagram, "
+            "or a list of moves such as f5d6c3",
+            cells=self.board.cells,
+        )
+
+    def from_cells(self, cells: str, side: str) -> OthelloPosition:
+        """One of `*`, `O` and `-` for each cell, row by row."""
+        rest = iter(cells)
+        return self.position("/".join("".join(next(rest) for _ in row) for row in self.board.rows) + ":" + side)
+
+    def _after(self, words: list[str]) -> OthelloPosition:
+        position: Position = self.from_discs(*regular_start(self.board), 0)
+        for number, word in enumerate(words, 1):
+            try:
+                if (move := position.typed(word)) != PASS and position.legal_moves() == [PASS]:
+                    position = position.play(PASS)
+                position = position.play(move)
+            except PlyhallError as error:
+                raise GameError("move {number}, {word}: {error}", number=number, word=word, error=error) from None
+        assert isinstance(position, OthelloPosition)
+        return position
 
     def after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
         assert outcome.margin is not None

@@ -18,6 +18,7 @@ from plyhall._games.kropki import (
     write_choice,
 )
 from plyhall._games.kropki.paper import Paper
+from plyhall._games.kropki.rules import named_rules
 from plyhall._games.kropki.text import point_letters, read_points
 from plyhall._notation import Move, Part, Step
 from plyhall._numbers import parse_number, plain
@@ -137,8 +138,6 @@ def _read_rules(root: Node, notes: list[str]) -> Rules | None:
 @lru_cache(maxsize=64)
 def _legacy_rules(written: str, application: str) -> Rules | None:
     text = written.lower()
-    if text in PRESETS:
-        return PRESETS[text]
     if text == "2" and "kropki" in application:
         return PRESETS["zagram"]
     if text in ("особый", "bbs", "notago"):  # notago's "special", and KataGoDots' names
@@ -154,7 +153,7 @@ def _legacy_rules(written: str, application: str) -> Rules | None:
     if all(tag == "szkrab" or (tag in _DRAFT_TAGS and value in ("", "0", "1")) for tag, _, value in items):
         flags = {_DRAFT_TAGS[tag]: value != "0" for tag, _, value in items if tag != "szkrab"}
         return Rules._make((PRESETS["szkrab"]._asdict() | flags).values())
-    return None
+    return named_rules(written)
 
 
 @lru_cache(maxsize=32)

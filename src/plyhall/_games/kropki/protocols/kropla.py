@@ -28,8 +28,9 @@ class KroplaDriver(Driver):
     def command(cls, spec: EngineSpec) -> Sequence[str]:
         if "-" in spec.command:
             return spec.command
-        # A depth counts playouts. A time limit works only with two threads or more.
-        return [*spec.command, "-", "10000", *((str(spec.depth), "1") if spec.depth else ("100000000", "2"))]
+        # Depth and nodes both count playouts. A time limit works only with two threads or more.
+        playouts = min(filter(None, (spec.depth, spec.nodes)), default=0)
+        return [*spec.command, "-", "10000", *((str(playouts), "1") if playouts else ("100000000", "2"))]
 
     @classmethod
     def takes_depth(cls, command: Sequence[str]) -> bool:
@@ -43,8 +44,8 @@ class KroplaDriver(Driver):
     def greet(self) -> None:
         if self.spec.options:
             raise Unsupported("kropla has no options beyond its command line")
-        if self.spec.depth and not self.takes_depth(self.spec.command):
-            raise Unsupported("its command line sets its playouts, so it cannot have a depth: give it clock=none")
+        if (self.spec.depth or self.spec.nodes) and not self.takes_depth(self.spec.command):
+            raise Unsupported("its command line sets its playouts, so it cannot have a depth or nodes: use clock=none")
         # It loads its patterns only once it has a game.
         self.process.send("(;GM[40]FF[4]SZ[9];B[ee];W[ed])10")
         self._answer()

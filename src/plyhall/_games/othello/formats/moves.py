@@ -65,8 +65,7 @@ def read_cells(game: Othello, cells: str, side: str) -> OthelloPosition:
     marks = (cells + side).upper().translate(str.maketrans("XBW.", "**O-"))
     if len(cells) != game.board.cells or set(marks) - set("*O-") or marks[-1] == "-":
         raise RecordError("the position is not board {number}'s cells and a side to move", number=game.board.number)
-    rest = iter(marks)
-    return game.position("/".join("".join(next(rest) for _ in row) for row in game.board.rows) + ":" + marks[-1])
+    return game.from_cells(marks[:-1], marks[-1])
 
 
 def read_move(word: str) -> Move:

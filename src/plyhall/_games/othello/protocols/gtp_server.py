@@ -90,6 +90,9 @@ class _Session:
     def play(self, colour: str, square: str) -> None:
         position = self._turn_of(colour)
         try:
+            if self._history[-1].outcome and read_move(square) == PASS:  # controllers end a game with two passes
+                self._history.append(self._history[-1])
+                return
             if position is None:
                 raise PlyhallError("illegal move")
             self._history.append(position.play(read_move(square)))
@@ -109,8 +112,7 @@ class _Session:
 
     def genmove(self, colour: str) -> str:
         square = self.reg_genmove(colour)
-        if not self._history[-1].outcome:
-            self.play(colour, square)
+        self.play(colour, square)
         return square
 
     def undo(self) -> None:

@@ -29,6 +29,8 @@ class NBoardDriver(Driver):
                 self._name = line.removeprefix("set myname ").lower()
 
     def greet(self) -> None:
+        if self.spec.nodes:
+            raise Unsupported("NBoard cannot set a number of nodes: give it a depth or a clock")
         options = (f"set {name} {value}" for name, value in self.spec.options.items())
         self._depth = self._depth_sent = self.spec.depth or _FIRST_DEPTH
         self._send_and_wait("\n".join(["nboard 2", f"set depth {self._depth}", *options]))

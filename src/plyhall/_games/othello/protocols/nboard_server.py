@@ -4,22 +4,30 @@ import time
 from collections.abc import Iterable, Iterator
 
 from plyhall._engines.builtin import BuiltinSession, Player
+from plyhall._engines.gui import Gui, for_gui
 from plyhall._engines.session import Request, Terms, Thought
 from plyhall._errors import PlyhallError
-from plyhall._games.othello import parse_ggs_move
+from plyhall._games.othello import Othello, parse_ggs_move
 from plyhall._games.othello.formats.ggf import read_ggf
 from plyhall._games.othello.protocols.squares import square_of
 from plyhall._notation import PASS, Move
 from plyhall._numbers import parse_number
 from plyhall._protocol.lines import as_text
-from plyhall._records.model import RecordError
+from plyhall._records.model import Record, RecordError
 from plyhall._referee import UNTIMED, Clock
 from plyhall._referee.timer import Timer
-from plyhall._rules import Position, parse_game
+from plyhall._rules import Game, Position, parse_game
 
 
 def _word(move: Move) -> str:
     return (square_of(move) or "pa").upper()
+
+
+def _read_game(text: str) -> Record:
+    record = next(read_ggf(text), RecordError("there is no GGF game in that line"))
+    if isinstance(record, RecordError):
+        raise record
+    return record
 
 
 class _Session:
@@ -55,9 +63,7 @@ class _Session:
                 yield "learned"
 
     def _set_game(self, text: str) -> None:
-        record = next(read_ggf(text), RecordError("there is no GGF game in that line"))
-        if isinstance(record, RecordError):
-            raise record
+        record = _read_game(text)
         self._position, self._timers = record.start, [Timer(clock) for clock in record.clocks]
         self._moves = []
         for each in record.moves:
@@ -94,6 +100,60 @@ class _Session:
         return -(self._think(after, Clock(), 2500).score or 0)
 
 
+class NBoardGui(Gui):
+    """For an engine that stands for someone else, and so has no opinions."""
+
+    def __init__(self) -> None:
+        super().__init__(parse_game("8").start())
+
+    def shows(self, game: Game) -> bool:
+        return isinstance(game, Othello) and game.rules_key == "othello:8"
+
+    def _play(self, move: Move) -> None:
+        move = Move.at(*map(int, move.path[0])) if move.path else PASS  # its evaluations are not the player's
+        if move != PASS and self.positions[-1].legal_moves() == [PASS]:
+            self.push(PASS)
+        self.push(move)
+
+    def hear(self, line: str) -> Iterator[str]:
+        try:
+            match line.split(None, 2):
+                case ["nboard", *_]:
+                    yield "set myname Plyhall"
+                case ["set", "game", text]:
+                    record = _read_game(text)
+                    self.set_up(record.start)
+                    for each in record.moves:
+                        self._play(each.move)
+                    if not record.moves:
+                        self.wishes.append("new")
+                case ["move", text, *_]:
+                    self._play(parse_ggs_move(text))
+                    self.wants_move = self.positions[-1].outcome is not None  # no `go` follows the last move
+                case ["go"]:
+                    self.wants_move = True
+                case ["ping", *number]:
+                    self.wants_move = self.wants_move and self.positions[-1].outcome is not None
+                    yield " ".join(["pong", *number])
+                case ["learn"]:
+                    yield "learned"
+                case ["quit"]:
+                    self.wishes.append("quit")
+        except PlyhallError as error:
+            yield self.notice(as_text(str(error)))
+
+    def answer(self, move: Move) -> Iterator[str]:
+        self.wants_move = False
+        yield f"=== {_word(move)}"
+
+    def notice(self, text: str) -> str:
+        return f"status {text}"
+
+    def how_to_play(self, game: Game, seat: int) -> str:
+        return f"Let the engine play {game.seats[1 - seat]}."
+
+
+@for_gui(NBoardGui)
 def serve(lines: Iterable[str], player: Player) -> Iterator[str]:
     session = _Session(player)
     for line in lines:
