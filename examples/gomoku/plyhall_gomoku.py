@@ -37,6 +37,7 @@ class GomokuFamily(Family):
 class Gomoku(Game):
     name = "gomoku"
     entry = "placement"
+    actions = MOVES
 
     def start(self, rng: Random | None = None) -> Position:
         return Stones(self, "-" * SIDE**2)

@@ -77,7 +77,7 @@ Board::Board(const std::string& text, int seat, const Rules& rules, const std::v
         draw(chain.data(), int(chain.size()));
     }
     survey(0), survey(1);
-    won_instantly = rules.instant_win && std::abs(lead) >= rules.instant_win;
+    won_instantly = is_won();
     over = won_instantly || !free_count;
 }
 
@@ -226,14 +226,27 @@ void Board::join(Point point, const Ring& ring) {
     });
 }
 
+bool Board::is_won() const { return setting.rules.instant_win && std::abs(lead) >= setting.rules.instant_win; }
+
+bool Board::enclose_waiting() {
+    if (setting.rules.must_surround || !enclose_prey(to_move)) return false;
+    if (!setting.rules.add_turn) to_move ^= 1;
+    won_instantly = is_won();
+    over = won_instantly || !free_count;
+    return true;
+}
+
+void Board::stop() {
+    const int seat = to_move;
+    if (enclose_waiting() && won_instantly) return;
+    take(loose(seat), seat ^ 1);
+    to_move = seat ^ 1, over = true;
+}
+
 void Board::finish_move(Point point, int seat) {
     const Rules& rules = setting.rules;
     const int enemy = seat ^ 1;
-    auto is_won = [&] { return rules.instant_win && std::abs(lead) >= rules.instant_win; };
-    if (has_prey[seat]) {
-        enclose_prey(seat);
-        if (rules.add_turn) to_move = seat;
-    }
+    if (has_prey[seat] && enclose_prey(seat) && rules.add_turn) to_move = seat;
     won_instantly = is_won();
     if (in_house(point, enemy) && rows[row_of(point)].live[seat] & bit_of(point)) {
         if (free_count) {
@@ -248,13 +261,16 @@ void Board::finish_move(Point point, int seat) {
     over = won_instantly || !free_count;
 }
 
-void Board::enclose_prey(int seat) {
+// False if there was none, as when the opponent has since captured the whole ring.
+bool Board::enclose_prey(int seat) {
+    bool found = false;
     for (int y = 2; y < setting.height; ++y) {
         while (Bits prey = rows[y].ringed[seat] & rows[y].live[seat ^ 1])
-            enclose(point_at(lowest(prey), y), seat);
+            enclose(point_at(lowest(prey), y), seat), found = true;
     }
     has_prey[seat] = false;
-    if (!setting.rules.holes && may_have_holes[seat]) fill_holes(seat);
+    if (found && !setting.rules.holes && may_have_holes[seat]) fill_holes(seat);
+    return found;
 }
 
 void Board::enclose(Point prey, int seat) {
@@ -363,12 +379,36 @@ void Board::fill_holes(int seat) {
 
 double Board::margin() const { return won_instantly ? lead : lead - setting.rules.komi; }
 
+// A seat's dots and bases that are not tied to the edge.
+Area Board::loose(int seat) const {
+    Area area;
+    cut_off(area, 1, setting.height, [&](int y) { return setting.columns & ~(rows[y].live[seat] | rows[y].owned[seat]); });
+    return area;
+}
+
+double Board::pool_margin() const {
+    Area ringed[2], pools[2];
+    for (int seat : {0, 1}) cut_off(ringed[seat], 1, setting.height, [&](int y) { return rows[y].live[seat]; });
+    for (int seat : {0, 1})
+        cut_off(pools[seat], 1, setting.height, [&](int y) { return rows[y].live[seat] & ~ringed[seat ^ 1].rows[y]; });
+    double margin = 0;
+    for (int y = 1; y <= setting.height; ++y) {
+        const Row& here = rows[y];
+        const Bits black = pools[0].rows[y], white = pools[1].rows[y];
+        const Bits punished = setting.rules.punish ? here.owned[0] | here.owned[1] : 0;
+        const Bits owned[2] = {(here.owned[0] | black) & ~white, (here.owned[1] & ~black) | white};
+        auto taken = [&](int seat) {
+            return count_of((here.live[seat ^ 1] | here.fallen[seat ^ 1]) & (owned[seat] | punished));
+        };
+        margin += taken(0) - taken(1) + (count_of(black & here.free) - count_of(white & here.free)) / 2.0;
+    }
+    return margin - setting.rules.komi;
+}
+
 double Board::stopping_margin() const {
-    Area loose;
-    auto not_held = [&](int y) { return setting.columns & ~(rows[y].live[to_move] | rows[y].owned[to_move]); };
-    cut_off(loose, 1, setting.height, not_held);
+    const Area area = loose(to_move);
     int lost = 0;
-    for (int y = 1; y <= setting.height; ++y) lost += worth(y, loose.rows[y], to_move ^ 1);
+    for (int y = 1; y <= setting.height; ++y) lost += worth(y, area.rows[y], to_move ^ 1);
     return lead + (to_move ? lost : -lost) - setting.rules.komi;
 }
 

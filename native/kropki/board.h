@@ -80,6 +80,11 @@ public:
         if (has_prey[seat] | in_house(point, seat ^ 1) | !free_count) finish_move(point, seat);
     }
 
+    // A move without a dot, which only encloses. False, with nothing changed, if there is nothing to enclose.
+    bool enclose_waiting();
+    // The side to move encloses what it can, and stops.
+    void stop();
+
     // About how much a dot of `seat` on a free point would add to its lead by closing rings.
     int gain(Point point, int seat) const;
     // Whether a dot on a free point would join groups that are apart so far.
@@ -87,6 +92,7 @@ public:
 
     double margin() const;           // Black's, after komi, in a game that is over
     double stopping_margin() const;  // Black's, after komi, if the side to move stops
+    double pool_margin() const;      // Black's, after komi, with each pool counted as a base
     double count();                  // Black's, after komi, when only houses are left to play in
 
 private:
@@ -108,7 +114,9 @@ private:
     void for_each_ring(Point point, int seat, int limit, Visit visit) const;
     void join(Point point, const Ring& ring);
     void finish_move(Point point, int seat);
-    void enclose_prey(int seat);
+    bool is_won() const;
+    Area loose(int seat) const;
+    bool enclose_prey(int seat);
     void enclose(Point prey, int seat);
     void take(const Area& area, int seat);
     void survey(int seat);

@@ -10,7 +10,9 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "../batch.hpp"
 #include "ladders.h"
+#include "learning.h"
 #include "playouts.h"
 #include "search.h"
 
@@ -91,7 +93,11 @@ int ladder(const Board& board, int index, int depth) {
 }
 
 std::tuple<std::optional<int>, double, int> think(const Board& board, double seconds, Bits seed, int playouts,
-                                                  int ladder_depth, double noise, nb::handle watch) {
+                                                  int ladder_depth, double noise, nb::handle watch,
+                                                  float exploration, float amaf_horizon, float bias_horizon,
+                                                  float first_play) {
+    for (float each : {exploration, amaf_horizon, bias_horizon, first_play})
+        require(each >= 1e-4f && each <= 1e6f, "an option is out of range");
     require(seconds >= 0 && playouts >= 1 && playouts <= MAX_PLAYOUTS, "the time or the playouts are out of range");
     require(ladder_depth >= 0 && ladder_depth <= MAX_LADDER_DEPTH, "the depth is out of range");
     require(noise >= 0 && noise <= MAX_DOTS, "the noise is out of range");
@@ -102,9 +108,25 @@ std::tuple<std::optional<int>, double, int> think(const Board& board, double sec
     };
     const Watch watching = watch.is_none() ? Watch() : ask;
     nb::gil_scoped_release released;
-    Verdict verdict = search(root, {seconds, playouts, ladder_depth, noise}, seed, watching);
+    const Style style{exploration, amaf_horizon, bias_horizon, first_play};
+    Verdict verdict = search(root, {seconds, playouts, ladder_depth, noise, style}, seed, watching);
     auto point = verdict.point ? std::optional(index_of(root, verdict.point)) : std::nullopt;
     return {point, verdict.margin, verdict.playouts};
+}
+
+using Games = BatchOf<Learning>;
+
+Games new_batch(const Board& board, std::size_t size) {
+    return Games({board.setting.width, board.setting.height}, {board, 0, board.margin()}, size);
+}
+
+// A board knows nothing of passes and stops, so the `margin` of a game that is over comes with it.
+void place(Games& games, Games::Numbers which, const Board& board, int passes, std::optional<double> margin) {
+    require(board.setting.width == games.rules.width && board.setting.height == games.rules.height, "the board differs");
+    require(passes >= 0 && passes <= 2 && (passes < 2 || margin), "two passes end the game");
+    Games::State state{board, passes, margin.value_or(board.margin())};
+    state.over |= margin.has_value();
+    games.place(which, state);
 }
 
 }  // namespace
@@ -112,6 +134,7 @@ std::tuple<std::optional<int>, double, int> think(const Board& board, double sec
 NB_MODULE(kropki, module) {
     module.attr("MAX_PLAYOUTS") = MAX_PLAYOUTS;
     module.attr("MAX_LADDER_DEPTH") = MAX_LADDER_DEPTH;
+    const Style usual;
     nb::class_<Board>(module, "Board")
         .def_prop_ro("rows", [](const Board& board) { return board.text(); })
         .def_prop_ro("to_move", [](const Board& board) { return board.to_move; })
@@ -124,6 +147,9 @@ NB_MODULE(kropki, module) {
         .def("random_game", &random_game, "seed"_a)
         .def("ladder", &ladder, "point"_a, "depth"_a)
         .def("search", &think, "seconds"_a, "seed"_a, "playouts"_a, "ladder_depth"_a, "noise"_a,
-             "watch"_a.none() = nb::none());
+             "watch"_a.none() = nb::none(), "exploration"_a = usual.exploration, "amaf_horizon"_a = usual.amaf_horizon,
+             "bias_horizon"_a = usual.bias_horizon, "first_play"_a = usual.first_play);
+    Games::bind(module, "Batch").def("place", &place, "which"_a, "board"_a, "passes"_a, "margin"_a.none());
+    module.def("batch", &new_batch);
     module.def("read_board", &read_board, "rows"_a, "to_move"_a, "rules"_a, "komi"_a, "chains"_a);
 }

@@ -19,10 +19,6 @@ constexpr int PLAYOUT_REACH = 3;      // filling the far points too would add on
 constexpr int LADDER_CHECKS = 16;     // moves, besides those near an enemy ladder, that are checked for safety
 constexpr double LADDER_SHARE = 0.4;  // of the time
 constexpr double REPORT_SECONDS = 0.1;
-constexpr float EXPLORATION = 0.25f;
-constexpr float AMAF_HORIZON = 300;   // the most visits that all-moves-as-first results are worth
-constexpr float BIAS_HORIZON = 400;   // the visits after which a head start is halved
-constexpr float FIRST_PLAY = 20;      // the visits that an untried move is taken to have had, with the usual result
 
 // Values lie between -1 and 1, for the seat that made the node's move.
 struct Node {
@@ -222,17 +218,18 @@ private:
 
     int select(int node) {
         const Node& parent = nodes[node];
-        const float curiosity = EXPLORATION * std::sqrt(parent.visits + 1), dot = float(1 / usual_swing);
+        const auto [exploration, amaf_horizon, bias_horizon, first_play] = limits.style;
+        const float curiosity = exploration * std::sqrt(parent.visits + 1), dot = float(1 / usual_swing);
         float sum = 0, count = 1;
         for (const Node& move : children(node)) sum += move.value, count += move.visits;
         const float usual = sum / count;
         const Node* best = nullptr;
         float top = 0;
         for (const Node& move : children(node)) {
-            float amaf = (move.amaf_value + usual * FIRST_PLAY) / (move.amaf_visits + FIRST_PLAY);
-            float amaf_weight = (move.amaf_visits + FIRST_PLAY) * AMAF_HORIZON / (move.amaf_visits + AMAF_HORIZON);
+            float amaf = (move.amaf_value + usual * first_play) / (move.amaf_visits + first_play);
+            float amaf_weight = (move.amaf_visits + first_play) * amaf_horizon / (move.amaf_visits + amaf_horizon);
             float score = (move.value + amaf * amaf_weight) / (move.visits + amaf_weight) +
-                          move.bias * dot * BIAS_HORIZON / (move.visits + BIAS_HORIZON) +
+                          move.bias * dot * bias_horizon / (move.visits + bias_horizon) +
                           curiosity * move.prior / (move.visits + 1);
             if (!best || score > top) best = &move, top = score;
         }

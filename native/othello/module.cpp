@@ -5,7 +5,9 @@
 
 #include <variant>
 
+#include "../batch.hpp"
 #include "counting.hpp"
+#include "learning.hpp"
 #include "training.hpp"
 
 namespace nb = nanobind;
@@ -180,8 +182,10 @@ public:
     }
 
     // Returns ([(cell, margin), ...], depth, exact, nodes). `watch` gets the first two after each depth.
+    // `lines`, if it is a list, is given each choice's line of play. A `most_nodes` of 0 is no limit.
     nb::tuple think(nb::bytes own, nb::bytes other, double seconds, int max_depth, int threads, double komi, bool every,
-                    u64 seed, bool cpu_clock, nb::handle watch) const {
+                    u64 seed, bool cpu_clock, nb::handle watch, u64 most_nodes, nb::handle lines) const {
+        most_nodes = most_nodes ? most_nodes : ~u64{0};
         require(seconds >= 0, "the time must not be negative");
         require(max_depth >= 1, "the depth must be at least 1");
         require(std::abs(komi) <= 1000, "the komi must be from -1000 to 1000");
@@ -191,10 +195,11 @@ public:
             int empties = count(weights->board.empty(discs));
             // Clearing a table costs time too, so each is only as big as the search can fill.
             double solving = Player<Bits>::solving_time(*weights, empties);
-            bool solves = empties <= max_depth && solving < seconds;
-            double searching = std::min(seconds, solves ? solving / 4 : 1e-5 * std::pow(2.5, std::min(max_depth, 30)));
+            double planned = Player<Bits>::plannable(seconds, most_nodes);
+            bool solves = empties <= max_depth && solving < planned;
+            double searching = std::min(planned, solves ? solving / 4 : 1e-5 * std::pow(2.5, std::min(max_depth, 30)));
             auto bits = [](double time, double most) { return int(std::clamp(std::log2(time) + 18, 6.0, most)); };
-            int endgame_bits = solves ? bits(std::min(seconds, 4 * solving), 21) : 0;
+            int endgame_bits = solves ? bits(std::min(planned, 4 * solving), 21) : 0;
             auto choices_of = [&](const Verdict& verdict) {
                 nb::list choices;
                 for (auto [cell, score] : verdict.choices) {
@@ -205,6 +210,7 @@ public:
             };
             Verdict verdict;
             u64 nodes = 0;
+            std::vector<std::vector<int>> played;
             auto search = [&](Team& team) {
                 Player<Bits> player(*weights, team, bits(searching, 19), endgame_bits);
                 if (!watch.is_none())
@@ -212,11 +218,17 @@ public:
                         nb::gil_scoped_acquire acquire;
                         return ask(watch, choices_of(deeper), deeper.depth);
                     };
+                player.most_nodes = most_nodes;
                 Random random(seed);
                 verdict = player.think(discs, seconds, max_depth, komi, every, random);
                 nodes = team.nodes();
+                for (size_t i = 0; !lines.is_none() && i < (every ? verdict.choices.size() : 1); ++i) {
+                    played.push_back(player.line(discs, verdict.choices[i], verdict));
+                    for (int& cell : played.back()) cell = cell == PASS ? PASS : index_of(weights->board, cell);
+                }
             };
             with_team(threads, cpu_clock, search, watch);
+            for (const auto& line : played) lines.attr("append")(line);
             return nb::make_tuple(choices_of(verdict), verdict.depth, verdict.exact, nodes);
         };
         return std::visit(job, evaluation);
@@ -270,6 +282,26 @@ private:
     }
 };
 
+// A type of this namespace, so that each build has its own.
+template <class Bits>
+struct BatchRules : Learning<Bits> {};
+
+nb::object new_batch(int number, bool anti, size_t size) {
+    return on_board(number, [&]<class Bits>(const Board<Bits>& board) {
+        BatchRules<Bits> rules{{board, anti}};
+        return nb::cast(BatchOf<BatchRules<Bits>>(rules, rules.state(board.start(), false), size));
+    });
+}
+
+template <class Bits>
+void bind_batch(nb::module_& module, const char* name) {
+    using Games = BatchOf<BatchRules<Bits>>;
+    auto place = [](Games& games, typename Games::Numbers which, nb::bytes own, nb::bytes other, bool white) {
+        games.place(which, games.rules.state(read_discs(games.rules.board, own, other), white));
+    };
+    Games::bind(module, name).def("place", place);
+}
+
 bool twin_can_run() {
 #ifdef PLYHALL_HAS_AVX2_TWIN
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2") &&
@@ -294,10 +326,14 @@ NB_MODULE(othello, module) {
     module.def("perft", count_leaves);
     module.def("playouts", play_randomly);
     module.def("replay", replay);
+    module.def("batch", new_batch);
+    bind_batch<Narrow>(module, "NarrowBatch");
+    bind_batch<Wide>(module, "WideBatch");
     nb::class_<Engine>(module, "Engine")
         .def(nb::init<int, bool, nb::bytes>())
         .def("think", &Engine::think, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg("watch").none() = nb::none());
+             nb::arg(), nb::arg(), nb::arg("watch").none() = nb::none(), nb::arg("nodes") = 0,
+             nb::arg("lines").none() = nb::none());
     nb::class_<Training>(module, "Training")
         .def(nb::init<int, bool, u64>())
         .def("play", &Training::play)

@@ -26,6 +26,7 @@ public:
     Midgame<Bits> midgame;
     Endgame<Bits> endgame;
     std::function<bool(const Verdict&)> on_deeper;  // true ends the search
+    u64 most_nodes = ~u64{0};
 
     Player(const Evaluation<Bits>& evaluation, Team& team, int midgame_bits, int endgame_bits)
         : midgame(evaluation, midgame_bits), endgame(midgame, endgame_bits), board(evaluation.board), team(team) {}
@@ -36,13 +37,16 @@ public:
         return (Board<Bits>::narrow ? 1e-4 : 5e-4) * (evaluation.sign < 0 ? 2 : 1) * std::pow(growth, empties - 12);
     }
 
+    // The time that a search can plan for. Nodes count at a fixed rate, so that they give the same move anywhere.
+    static double plannable(double seconds, u64 nodes) { return ~nodes ? std::min(seconds, nodes / 2e7) : seconds; }
+
     // The best move, or with `every` a score for each. The first ply is always finished.
     // `komi` is the margin that the mover must beat: a solve that may run out of time looks for that first.
     Verdict think(const Discs<Bits>& discs, double seconds, int max_depth, double komi, bool every, Random& random) {
         Node<Bits> root = midgame.node_of(discs);
         Verdict verdict{root_moves(discs, every, random)};
         double needed = solving_time(midgame.evaluation, root.empties) * (every ? 5 : 1);
-        bool solving = root.empties <= max_depth && needed < seconds;
+        bool solving = root.empties <= max_depth && needed < plannable(seconds, most_nodes);
         int depth = solving ? std::clamp(root.empties - 10, 1, board.size < 64 ? 14 : 16) : root.empties;
         depth = std::min({depth, max_depth, MAX_DEPTH});
         if (count(board.moves(discs)) == 1 && !every && !solving) depth = std::min(depth, 6);
@@ -50,7 +54,7 @@ public:
         double enough = seconds * (solving ? 0.15 : every ? 0.5 : 0.6);
         team.limit = FOR_EVER;
         while (verdict.depth < depth && deepen(root, verdict, every)) {
-            team.limit = seconds;
+            team.limit = seconds, team.most_nodes = most_nodes;
             if (on_deeper && on_deeper(verdict)) return verdict;
             if (team.elapsed() >= enough) break;
         }
@@ -63,6 +67,24 @@ public:
         }
         if (verdict.exact) verdict.depth = root.empties;
         return verdict;
+    }
+
+    // The play that the search expects, from `choice` on. A solved line is perfect, and runs to the end of the game.
+    std::vector<int> line(Discs<Bits> discs, Choice choice, const Verdict& verdict) {
+        // The tables hold nearly all of the proof, so this is not left to the clock.
+        team.limit = FOR_EVER, team.most_nodes = ~u64{0};
+        std::vector<int> cells;
+        int margin = choice.score / DISC;
+        for (int cell = choice.cell, depth = verdict.depth;;) {
+            cells.push_back(cell);
+            discs = discs.after(cell), margin = -margin;
+            if (board.over(discs) || (!verdict.exact && !--depth)) return cells;
+            bool passes = !board.moves(discs);
+            if (passes) discs = discs.passed(), margin = -margin;
+            cell = verdict.exact ? move_worth(discs, margin) : midgame.table.find(key_of(discs)).cell;
+            if (cell == PASS || !has(board.moves(discs), cell)) return cells;
+            if (passes) cells.push_back(PASS);
+        }
     }
 
 private:
@@ -82,6 +104,20 @@ private:
             for (int symmetry : symmetries) moves = moves & ~board.bit(board.image(cell, symmetry));
         }
         return choices;
+    }
+
+    // A move that gets the position's margin, or PASS if the search is stopped first.
+    int move_worth(const Discs<Bits>& discs, int margin) {
+        MoveList<Bits> list;
+        int hint = endgame.table.find(key_of(discs)).cell;
+        for (Bits moves = board.moves(discs); moves;) {
+            int cell = take(moves);
+            list.add(cell, cell == hint);
+        }
+        Best best = first_above(team.leader(), list, margin - 1, {}, NEVER_SHARE, 0, [&](Worker& worker, int cell) {
+            return -endgame.test(worker, discs.after(cell), 1 - margin);
+        });
+        return best.score >= margin ? best.cell : PASS;
     }
 
     static void promote(std::vector<Choice>& choices, size_t i) {

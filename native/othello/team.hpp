@@ -69,6 +69,7 @@ class Team {
 public:
     std::atomic<bool> stopped = false;
     double limit = FOR_EVER;  // seconds from the start; set only between searches
+    u64 most_nodes = ~u64{0};  // for each thread; likewise
 
     // `interrupted` is asked now and then, on the calling thread alone.
     Team(int threads, std::function<bool()> interrupted, bool cpu_clock = false)
@@ -104,7 +105,7 @@ public:
 
     void check(const Worker& worker) {
         double time = elapsed();
-        if (time >= limit) stopped = true;
+        if (time >= limit || worker.nodes >= most_nodes) stopped = true;
         if (&worker == &workers[0] && time >= next_question && !stopped) {
             next_question = time + 0.1;
             if (interrupted()) stopped = true;
@@ -209,7 +210,7 @@ inline bool Worker::aborted() const {
 }
 
 inline void Worker::poll() {
-    if (nodes < next_poll) return;
+    if (nodes < next_poll && nodes < team->most_nodes) return;
     next_poll = nodes + 2048;
     team->check(*this);
 }

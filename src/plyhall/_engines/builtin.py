@@ -1,6 +1,8 @@
 """The built-in players."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
@@ -39,6 +41,13 @@ def search_for(name: str, game: Game) -> Search:
     return (PLAYERS[name].search or engines_of(game).search)(game)
 
 
+def _number(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        return math.nan
+
+
 @dataclass(frozen=True)
 class Player:
     """A built-in player with its limits."""
@@ -48,6 +57,21 @@ class Player:
     seconds: float | None = None  # the most that a move may take
     seed: str = ""
     nodes: int | None = None
+    options: tuple[tuple[str, float], ...] = ()  # for its search, which heeds those that it knows
+    tells_scores: bool = False  # in a message on each move
+
+    def told(self, fields: Mapping[str, str]) -> "Player":
+        """With the settings of a `welcome` line, or of a spec's options."""
+        numbers = {name: number for name, text in fields.items() if math.isfinite(number := _number(text))}
+        return replace(
+            self,
+            depth=int(fields["depth"]) if "depth" in fields else self.depth,
+            seconds=float(fields["seconds"]) if "seconds" in fields else self.seconds,
+            seed=fields.get("seed", self.seed),
+            nodes=int(fields["nodes"]) if "nodes" in fields else self.nodes,
+            options=tuple(numbers.items()),
+            tells_scores=fields.get("scores") == "1",
+        )
 
     @classmethod
     def named(
@@ -82,7 +106,8 @@ class BuiltinSession(Session):
             return request.time_on(self.terms.clock, _MAX_SECONDS if most is None else most)
         if most is not None:
             return most
-        return 1e6 if self.terms.depth or self._player.depth else _SECONDS_WITHOUT_CLOCK
+        is_limited = self.terms.depth or self.terms.nodes or self._player.depth or self._player.nodes
+        return 1e6 if is_limited else _SECONDS_WITHOUT_CLOCK
 
     def think(self, request: Request, report: Report | None = None) -> Thought:
         def watch(thought: Thought | None) -> bool:
@@ -99,10 +124,16 @@ class BuiltinSession(Session):
             float((self.terms.komi or game.komi) - game.komi),
             request.every_move,
             watch,
+            min(filter(None, (player.nodes, self.terms.nodes)), default=None),
+            request.lines,
+            {name: value for name, value in player.options if name in self._search.options},
         )
         self._is_stopped = False
         with blamed_on(game.family):
-            return self._search.think(request.position, effort)
+            thought = self._search.think(request.position, effort)
+        if player.tells_scores and thought.score is not None:
+            return thought._replace(move=thought.move.with_messages(f"Eval{thought.score:+.2f}"))
+        return thought
 
     def stop(self) -> None:
         self._is_stopped = True

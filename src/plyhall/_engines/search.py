@@ -3,7 +3,7 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from random import Random
 from typing import NamedTuple
@@ -26,10 +26,16 @@ class Effort(NamedTuple):
     every_move: bool = False
     watch: Callable[[Thought | None], bool] | None = None
     """Called with each deeper result, and with None now and then. True ends the search."""
+    nodes: int | None = None
+    lines: bool = False
+    options: Mapping[str, float] = {}
 
 
 class Search(ABC):
     """It lasts for a game, and can be pickled between moves."""
+
+    options: tuple[str, ...] = ()
+    """The names of the numbers that can be tuned."""
 
     def __init__(self, game: Game) -> None:
         """Must be quick. Raises KernelMissing, since a weaker search must not play under a strong one's name."""
@@ -52,11 +58,13 @@ class _AlphaBeta:
     """On seat 0's score. Asking whose turn it is keeps extra moves right."""
 
     def __init__(self, effort: Effort) -> None:
-        self._deadline = time.monotonic() + effort.seconds
+        self._deadline = time.perf_counter() + effort.seconds
         self._watch = effort.watch
+        self._nodes_left = effort.nodes or math.inf
         self.cut_short = False
 
     def value(self, position: Position, depth: int, low: float, high: float) -> float:
+        self._nodes_left -= 1
         if outcome := position.outcome:
             # A win comes before any margin, and a near one before a far one.
             return {0: 1, 1: -1, None: 0}[outcome.winner] * (_WIN + depth / 1e4) + position.game.worth(outcome)
@@ -64,7 +72,7 @@ class _AlphaBeta:
             self.cut_short = True
             return position.estimate()
         for move in position.candidates():
-            if time.monotonic() > self._deadline or (self._watch and self._watch(None)):
+            if self._nodes_left <= 0 or time.perf_counter() > self._deadline or (self._watch and self._watch(None)):
                 raise _Stopped
             value = self.value(position.after(move), depth - 1, low, high)
             if position.to_move == 0:

@@ -36,6 +36,7 @@ class Request(NamedTuple):
     seconds: float | None = None  # the most to think, for an engine that is ours
     every_move: bool = False  # score the other moves too, if it can
     salt: str = ""  # with a seed, what is left to chance depends only on that and this
+    lines: bool = False  # give the play that it expects, if it can
 
     def time_on(self, clock: Clock, limit: float) -> float:
         """The seconds that this move can have."""
@@ -52,6 +53,7 @@ class Thought(NamedTuple):
     depth: int | None = None
     exact: bool = False  # the score is that of perfect play
     others: Sequence[Thought] = ()  # moves that were scored as carefully, the best first
+    line: Sequence[Move] = ()  # the play that it expects, from `move` on
 
     def as_bid(self) -> Move:
         return self.move.with_messages("Bid" + signed(Decimal(f"{self.score or 0:.2f}")))

@@ -14,7 +14,7 @@ from plyhall._errors import PlyhallError, quoted
 from plyhall._platform import split_command
 from plyhall._referee import UNTIMED, parse_clock
 
-_SETTINGS = ("name", "dir", "private_dir", "depth", "clock", "memory", "wrapper")
+_SETTINGS = ("name", "dir", "private_dir", "depth", "nodes", "clock", "memory", "wrapper")
 _NAME = re.compile(r"[\w.:+-]{1,40}")
 _SETTING = re.compile(r"""\s*((?:[\w.-]|"[^"]*"|'[^']*')+=(?:[^\s"']|"[^"]*"|'[^']*')*|"[^"]*=[^"]*"|'[^']*=[^']*')""")
 
@@ -71,6 +71,7 @@ def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
         _texts(table, "options"),
         _texts(table, "env"),
         os.path.abspath(home),
+        _count(table, "nodes"),
     )
 
 

@@ -51,7 +51,7 @@ class Family:
     refusals: Mapping[str, str] = {}
     """What to tell a player of each `Illegal-…` that only this family has."""
     parts: Sequence[object] = ()
-    """What it hands to the layers above the rules: its `Formats` and its `Engines`."""
+    """What it hands to the layers above the rules: its `Formats`, its `Engines` and its `Learning`."""
 
     def __init__(self, name: str) -> None:
         self.name = name

@@ -16,7 +16,8 @@ def _needs_rules(game: Game) -> None:
         raise GameError("{game} has no rules, so its moves cannot be listed", game=game)
 
 
-def _margin(outcome: Outcome) -> float:
+def margin_of(outcome: Outcome) -> float:
+    """The first seat's: 1, 0 or -1 in a game that is not counted."""
     if outcome.margin is not None:
         return float(outcome.margin)
     return 0 if outcome.winner is None else 1 if outcome.winner == 0 else -1
@@ -25,7 +26,7 @@ def _margin(outcome: Outcome) -> float:
 def _playout(position: Position, rng: Random) -> float:
     for _ in range(_LONGEST_PLAYOUT):
         if outcome := position.outcome:
-            return _margin(outcome)
+            return margin_of(outcome)
         position = position.after(rng.choice(position.legal_moves()))
     raise GameError(
         "a random game of {game} did not end within {longest_playout:,} moves",

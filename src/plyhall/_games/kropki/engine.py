@@ -18,6 +18,8 @@ _DISCS_A_DOT = 8
 
 
 class KropkiSearch(Search):
+    options = ("exploration", "amaf_horizon", "bias_horizon", "first_play")
+
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         _native.require("kropki")
@@ -25,10 +27,10 @@ class KropkiSearch(Search):
     def think(self, position: Position, effort: Effort) -> Thought:
         """The depth is how many threats deep ladders are read; each step of it also doubles the playouts.
 
-        Only the best move gets enough playouts for a score.
+        A node is a playout. Only the best move gets enough playouts for a score.
         """
         assert isinstance(position, KropkiPosition)
-        began, kernel, watch = time.monotonic(), _native.require("kropki"), effort.watch
+        began, kernel, watch = time.perf_counter(), _native.require("kropki"), effort.watch
         depth = min(effort.depth or kernel.MAX_LADDER_DEPTH, kernel.MAX_LADDER_DEPTH)
         board = native_board(position)
         ending = _best_ending(position)
@@ -40,12 +42,13 @@ class KropkiSearch(Search):
             return Thought(_in_the_houses(position) if point is None else _dot(position, point), score)
 
         point, score, _ = board.search(
-            max(effort.seconds - (time.monotonic() - began), 0),
+            max(effort.seconds - (time.perf_counter() - began), 0),
             effort.rng.getrandbits(64),
-            min(16 << depth, kernel.MAX_PLAYOUTS),
+            min(16 << depth, effort.nodes or kernel.MAX_PLAYOUTS, kernel.MAX_PLAYOUTS),
             depth,
             effort.noise / _DISCS_A_DOT,
             (lambda point, score: watch(thought_of(point, score))) if watch else None,
+            **effort.options,
         )
         return thought_of(point, score)
 

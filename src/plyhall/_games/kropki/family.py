@@ -6,6 +6,7 @@ from plyhall._engines.part import Engines
 from plyhall._games.kropki.engine import KropkiSearch
 from plyhall._games.kropki.formats import KropkiFormats
 from plyhall._games.kropki.game import Kropki
+from plyhall._games.kropki.learning import KropkiLearning
 from plyhall._games.kropki.protocols.gtp import KataGoDotsDialect
 from plyhall._games.kropki.protocols.kropla import KroplaDriver
 from plyhall._games.kropki.rules import MEANINGS, PRESETS, TAGS
@@ -63,7 +64,7 @@ class KropkiFamily(Family):
         "Illegal-NotMinimal": marked("These rules allow only the smallest chain round a dot."),
         "Illegal-Stop": marked("These rules have no stop."),
     }
-    parts = (KropkiFormats(), KropkiEngines())
+    parts = (KropkiFormats(), KropkiEngines(), KropkiLearning())
 
     def game(self, options: str) -> Kropki:
         return Kropki(options)

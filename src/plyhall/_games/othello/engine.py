@@ -40,6 +40,8 @@ def search(
     seed: int = 0,
     cpu_clock: bool = False,
     watch: Callable[[Thought | None], bool] | None = None,
+    max_nodes: int | None = None,
+    lines: bool = False,
 ) -> Found:
     """The best move, or a score for every move. `komi` is the margin that Black has to beat.
 
@@ -54,10 +56,16 @@ def search(
     mover = position if position.can_place else position.after(PASS)
     cells, moves = position.game.board.cells, position.game.board.moves
 
+    found: list[list[int]] = []  # a line for each choice, once the search is over
+
     def best_of(choices: list[tuple[int, float]], depth: int, exact: bool = False) -> Thought:
+        played = [tuple(moves.get(index, PASS) for index in line) for line in found]
         if mover is not position:
-            return Thought(PASS, 0.0 - choices[0][1], depth, exact)
-        best, *others = (Thought(moves[index], score, depth, exact) for index, score in choices)
+            return Thought(PASS, 0.0 - choices[0][1], depth, exact, line=(PASS, *played[0]) if played else ())
+        best, *others = (
+            Thought(moves[index], score, depth, exact, line=line)
+            for (index, score), line in zip(choices, played or [()] * len(choices), strict=True)
+        )
         return best._replace(others=others)
 
     choices, depth, exact, nodes = engine.think(
@@ -70,6 +78,8 @@ def search(
         seed,
         cpu_clock,
         (lambda choices, depth: watch(best_of(choices, depth) if choices else None)) if watch else None,
+        max_nodes or 0,
+        found if lines else None,
     )
     return Found(best_of(choices, depth, exact), nodes)
 
@@ -89,6 +99,8 @@ class OthelloSearch(Search):
             every_move=effort.every_move or effort.noise > 0,
             seed=effort.rng.getrandbits(64),
             watch=effort.watch,
+            max_nodes=effort.nodes,
+            lines=effort.lines,
         ).best
         if not effort.noise:
             return best

@@ -8,6 +8,7 @@ from plyhall._games.othello import engine
 from plyhall._games.othello.board import OCTAGON
 from plyhall._games.othello.formats import OthelloFormats
 from plyhall._games.othello.game import Othello
+from plyhall._games.othello.learning import OthelloLearning
 from plyhall._games.othello.protocols import gtp_server, nboard_server
 from plyhall._games.othello.protocols.gtp import OthelloDialect
 from plyhall._games.othello.protocols.nboard import NBoardDriver
@@ -42,7 +43,7 @@ class OthelloFamily(Family):
     tournament_games = ("8k", "6", "10")
     typing_help = "Type a move, such as f5 or pass. With a komi bid: f5 +4."
     refusals = {"Illegal-NoFlip": marked("A disc there would flip nothing.")}  # noqa: RUF012
-    parts = (OthelloFormats(), OthelloEngines())
+    parts = (OthelloFormats(), OthelloEngines(), OthelloLearning())
 
     def game(self, options: str) -> Othello:
         return Othello(options)
