@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 
 from plyhall._engines.builtin import BuiltinSession, Player
 from plyhall._engines.session import Request, Terms
@@ -11,16 +10,6 @@ from plyhall._native import KernelMissing
 from plyhall._protocol import parse_line
 from plyhall._protocol.boards import Boards, Turn
 from plyhall._protocol.messages import Ended, Start, Welcome, read_message
-
-
-def _as_told(player: Player, fields: dict[str, str]) -> Player:
-    return replace(
-        player,
-        depth=int(fields["depth"]) if "depth" in fields else player.depth,
-        nodes=int(fields["nodes"]) if "nodes" in fields else player.nodes,
-        seconds=float(fields["seconds"]) if "seconds" in fields else player.seconds,
-        seed=fields.get("seed", player.seed),
-    )
 
 
 def serve(lines: Iterable[str], player: Player) -> Iterator[str]:
@@ -32,7 +21,7 @@ def serve(lines: Iterable[str], player: Player) -> Iterator[str]:
         try:
             message = read_message(line)
             if isinstance(message, Welcome):
-                name, player = message.name, _as_told(player, message.fields)
+                name, player = message.name, player.told(message.fields)
             elif isinstance(message, Start | Ended):
                 sessions.pop(message.board, None)
             if isinstance(turn := boards.follow(message, name), Turn):

@@ -1,0 +1,66 @@
+"""Replays a record's dots many at a time.
+
+While nothing is captured, walls only grow. So if nothing is ringed after a stretch of dots, nothing was during it.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from plyhall._games.kropki.paper import Paper
+from plyhall._notation import Move
+from plyhall._rules.interface import IllegalMove
+
+if TYPE_CHECKING:
+    from plyhall._games.kropki.position import KropkiPosition
+
+_STRETCH = 64
+
+
+@lru_cache(maxsize=32)
+def _points(paper: Paper) -> dict[Move, int]:
+    return {move: point for point, move in paper.moves.items()}
+
+
+def replayed(position: KropkiPosition, moves: Sequence[Move], seats: Sequence[int]) -> tuple[int, KropkiPosition]:
+    """How many of the moves are legal, and the position after those."""
+    done = 0
+    while done < len(moves):
+        count, position = _quiet_dots(position, moves[done : done + _STRETCH], seats[done : done + _STRETCH])
+        done += count
+        if count < _STRETCH and done < len(moves):
+            try:
+                position = position.replay(moves[done], seats[done])
+            except IllegalMove:
+                break
+            done += 1
+    return done, position
+
+
+def _quiet_dots(position: KropkiPosition, moves: Sequence[Move], seats: Sequence[int]) -> tuple[int, KropkiPosition]:
+    """Plays the first moves, as far as they are bare dots that capture nothing and leave a point free."""
+    field = position.field
+    (black, white), free = field.dots, field.free
+    points, dots = list[int](), list[tuple[int, int]]()
+    for point, seat in zip(map(_points(field.paper).get, moves), seats, strict=True):
+        if point is None or not free & (dot := 1 << point) or not (free := free ^ dot):
+            break
+        black, white = (black, white | dot) if seat else (black | dot, white)
+        points.append(point)
+        dots.append((black, white))
+
+    def has_prey(dots: tuple[int, int]) -> bool:
+        after = field._replace(dots=dots)
+        return bool(after.prey(0) or after.prey(1))
+
+    count = len(dots)
+    if count and position.game.rules.must_surround and has_prey(dots[-1]):
+        count = bisect_left(dots, True, key=has_prey)
+    if not count:
+        return 0, position
+    recent = (*position.recent, *points[:count])[-2:]
+    field = field._replace(dots=dots[count - 1])
+    return count, type(position)(position.game, field, 1 - seats[count - 1], recent=recent)
