@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from plyhall._numbers import plain
 from plyhall._records.checking import TOLERANCE
 from plyhall._records.dates import date_text
 from plyhall._records.model import MoveLine, Record, RecordedMove, alternatives
-from plyhall._rules import Outcome
+from plyhall._rules import Outcome, Position
 
 NUMBERS = "Numbers"
 """The header field of a game whose file gives only its event's and players' numbers."""
@@ -23,17 +24,24 @@ _CUT_EVENT = 25  # some formats keep no more
 
 
 def _ply(each: RecordedMove) -> str:
-    text = "&".join(":".join(map(str, part.steps)) for part in each.move.parts)
+    text = str(each.move)
+    if "'" in text or "()" in text:
+        text = "&".join(":".join(map(str, part.steps)) for part in each.move.parts)
     return text and f"{each.seat} {text}"
+
+
+@lru_cache(maxsize=16)
+def _start_lines(position: Position) -> list[str]:
+    start = position.diagram()
+    pieces = sorted(f"{piece.space} {piece.seat} {piece.kind}" for piece in start.pieces)
+    return [position.game.family, *(str(len(axis)) for axis in start.axes), *pieces]
 
 
 def play_digest(boards: Sequence[Record]) -> str:
     """Of the start and the moves, and the same in any format. It is stored, so what goes into it must not change."""
     lines = []
     for board in boards:
-        start = board.start.diagram()
-        lines += [board.game.family, *(str(len(axis)) for axis in start.axes)]
-        lines += sorted(f"{piece.space} {piece.seat} {piece.kind}" for piece in start.pieces)
+        lines += _start_lines(board.start)
         lines += filter(None, map(_ply, board.moves))
     return hashlib.sha256("\n".join(lines).encode(errors="replace")).hexdigest()[:32]
 
