@@ -91,3 +91,9 @@ async def test_a_failed_accept_is_tried_again_until_the_listener_closes():
         assert await accept_steadily(accept, listener) == "client"
     with pytest.raises(OSError):
         await accept_steadily(accept, listener)
+
+
+def test_a_ggs_move_carries_a_bid(server):
+    first, second, match = server.pair("8k")
+    first.send(f"move {match} 0 f5/4/1.5")
+    assert "F5" in second.ask(f"move {match} 0 d3/-1", "moved")

@@ -16,7 +16,7 @@ from plyhall._hall.visitor import Visitor
 from plyhall._hall.watchers import CROWD, Watchers
 from plyhall._notation import Move
 from plyhall._referee import Match
-from plyhall._referee.events import Event, seen_by
+from plyhall._referee.events import Event, Played, seen_by
 from plyhall._referee.log import parse_entry
 from plyhall._rules import IllegalMove
 
@@ -36,6 +36,7 @@ class Table:
         "_holds",
         "_is_announced",
         "_limits",
+        "_most_plies",
         "_now",
         "_on_finish",
         "_outbox",
@@ -73,6 +74,7 @@ class Table:
         self._store = store
         self._outbox = store.outbox
         self._limits = limits
+        self._most_plies = limits["game-plies"]
         self._now = timekeeper.now
         self._on_finish = on_finish
         self._crowd: Watchers | None = None
@@ -132,13 +134,14 @@ class Table:
             # Or one player could swell the match until nobody can come back to it.
             limits.check("game-bytes", self._bytes_of(player) + len(str(move)))
         try:
-            events = match.move(player, board, ply, move, self._now(), spent)
+            news = match.take_move(player, board, ply, move, self._now(), spent)
         except IllegalMove:
             limits.spend("refused-moves", self.players[player])
             raise
-        if ply + 1 >= limits["game-plies"] and not match.result:
-            events = match.end_if_too_long(events, limits["game-plies"], self._now())
-        self.publish(events)
+        if ply + 1 >= self._most_plies and not match.result:
+            events = news.events() if isinstance(news, Played) else news
+            news = match.end_if_too_long(events, self._most_plies, self._now())
+        self.publish(news)
 
     def _bytes_of(self, player: int) -> int:
         weights = self._weights = self._weights or [0] * len(self.players)
@@ -164,9 +167,12 @@ class Table:
 
     def propose(self, player: int, kind: str, value: Decimal | None = None) -> None:
         self._limits.spend("proposals", self.players[player])
-        if len(self.match.log) > 2 * self._limits["game-plies"]:
+        if len(self.match.log) > 2 * self._most_plies:
             raise HallError("limit", "this match has had too many proposals")
-        self.publish(self.match.propose(player, kind, value, self._now()))
+        if kind == "abort" and self.tournament is None and self.match.is_stood_up(player, self._now()):
+            self.abort()
+        else:
+            self.publish(self.match.propose(player, kind, value, self._now()))
 
     def reject(self, player: int) -> None:
         self.publish(self.match.reject(player, self._now()))
@@ -194,42 +200,49 @@ class Table:
         self._holds -= {reason}
         self.publish([])
 
-    def publish(self, events: list[Event]) -> None:
-        """Store what the referee has just logged, and announce its events once that is on disk."""
+    def publish(self, news: Played | list[Event]) -> None:
+        """Store what the referee has just logged, and announce it once that is on disk."""
         if self.is_set_aside:
             return
-        log = self.match.log
-        if is_news := self._stored < (length := len(log)):
-            while self._stored < length:
-                self._store.append(self.id, self._stored, log[self._stored])
-                self._stored += 1
-            self._is_announced = False
-        self._outbox.put(self._deliver, events, self._audience, self._stored)
-        if is_news and self.match.result:
+        log, stored = self.match.log, self._stored
+        if is_new := stored < (length := len(log)):
+            while stored < length:
+                self._store.append(self.id, stored, log[stored])
+                stored += 1
+            self._stored, self._is_announced = stored, False
+        self._outbox.put(self._deliver, news, self._audience, stored)
+        if is_new and self.match.result:
             if self._alarm:
                 self._alarm.cancel()
             self._on_finish(self)
 
-    def _deliver(self, events: list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
+    def _deliver(self, news: Played | list[Event], audience: dict[Visitor, int | None], stored: int) -> None:
         if self.is_set_aside:
             return
         if len(audience) > CROWD or (self._crowd and self._crowd.waiting):
-            self._crowd = self._crowd or Watchers(lambda watcher, seen: watcher.tell(self, seen))
-            if seen := seen_by(None, events):
-                self._crowd.add([visitor for visitor, viewer in audience.items() if viewer is None], seen)
-            audience = {visitor: viewer for visitor, viewer in audience.items() if viewer is not None}
+            audience = self._leave_to_crowd(news.events() if isinstance(news, Played) else news, audience)
         for visitor, viewer in audience.items():
-            if seen := seen_by(viewer, events):
-                try:
+            try:
+                if isinstance(news, Played):
+                    visitor.tell_move(self, news, viewer)
+                elif seen := seen_by(viewer, news):
                     visitor.tell(self, seen)
-                except Exception:  # the others must still hear, and the clocks run
-                    _log.exception("a visitor could not be told of match %d", self.id)
+            except Exception:  # the others must still hear, and the clocks run
+                _log.exception("a visitor could not be told of match %d", self.id)
         # A clock runs only once its player can have heard that it is their turn.
-        if stored == self._stored:
-            self._is_announced = True
-            self._run_clocks()
+        self._outbox.once_written(self._run_clocks, stored)
 
-    def _run_clocks(self) -> None:
+    def _leave_to_crowd(self, events: list[Event], audience: dict[Visitor, int | None]) -> dict[Visitor, int | None]:
+        """Returns the players, who are told first."""
+        self._crowd = self._crowd or Watchers(lambda watcher, seen: watcher.tell(self, seen))
+        if seen := seen_by(None, events):
+            self._crowd.add([visitor for visitor, viewer in audience.items() if viewer is None], seen)
+        return {visitor: viewer for visitor, viewer in audience.items() if viewer is not None}
+
+    def _run_clocks(self, announced: int) -> None:
+        if announced != self._stored:
+            return
+        self._is_announced = True
         if self._absent or self._holds:
             return
         moment = self._now()
@@ -246,4 +259,4 @@ class Table:
         if events := self.match.check_flags(self._now()):
             self.publish(events)
         elif self._is_announced:
-            self._run_clocks()
+            self._run_clocks(self._stored)

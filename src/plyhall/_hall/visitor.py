@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from plyhall._hall.accounts import Account
-from plyhall._referee.events import Event
+from plyhall._referee.events import Event, Played, seen_by
 
 if TYPE_CHECKING:
     from plyhall._hall.table import Table
@@ -19,13 +19,17 @@ class Notice:
 
 
 class Visitor(ABC):
-    """One logged-in connection. An account may have several. Both calls come only once the news is on disk."""
+    """One logged-in connection. An account may have several. Each call comes only once the news is on disk."""
 
     account: Account
 
     @abstractmethod
     def tell(self, table: Table, events: list[Event]) -> None:
         """Events that this visitor may see. The table's match may have gone on since."""
+
+    def tell_move(self, table: Table, played: Played, viewer: int | None) -> None:
+        """`tell`, for the usual move. `viewer` is this visitor's number as a player."""
+        self.tell(table, seen_by(viewer, played.events()))
 
     @abstractmethod
     def notify(self, notice: Notice) -> None: ...

@@ -1,5 +1,7 @@
 """Cuts a stream of bytes into lines, holding no more than one line's worth."""
 
+from typing import Any
+
 from plyhall._protocol.lines import ProtocolError
 
 MAX_LINE = 65_536
@@ -13,8 +15,11 @@ class LineSplitter:
 
     def feed(self, data: bytes) -> list[str | ProtocolError]:
         """The lines that `data` completes. A bad line comes as an error in its place."""
-        if data[-1:] == b"\n" and len(data) <= self._limit and not (self._partial or self._skipping) and data.isascii():
-            return [*data[:-1].decode().replace("\r\n", "\n").removesuffix("\r").split("\n")]  # as nearly always
+        if len(data) <= self._limit and not (self._partial or self._skipping) and data.isascii():
+            text = data.decode()
+            whole: list[Any] = (text.replace("\r\n", "\n") if "\r" in text else text).split("\n")
+            if not whole.pop():  # as nearly always
+                return whole
         *ended, rest = data.split(b"\n")
         if ended:
             if self._skipping:

@@ -40,6 +40,10 @@ def _started(event: ev.Started, match: int, setup: Setup, options: Options) -> s
     )
 
 
+def _moved(event: ev.Moved, match: int, setup: Setup, options: Options) -> str:
+    return f"moved {match}.{event.board} {event.ply} {event.move}"
+
+
 def _shown(event: ev.Shown, match: int, setup: Setup, options: Options) -> str:
     state = _state(event, match, setup) if "state" in options else ""
     if "diagram" not in options:
@@ -118,6 +122,7 @@ def _finished(event: ev.Finished, match: int, setup: Setup, options: Options) ->
 
 _WRITERS: dict[type[ev.Event], Callable[[Any, int, Setup, Options], str]] = {
     ev.Started: _started,
+    ev.Moved: _moved,
     ev.Shown: _shown,
     ev.Turn: _turn,
     ev.Held: _held,
@@ -132,16 +137,16 @@ _WRITERS: dict[type[ev.Event], Callable[[Any, int, Setup, Options], str]] = {
 
 def render(match: int, setup: Setup, events: Iterable[ev.Event], options: Options) -> str:
     """The lines, each with its ending, for events that `seen_by` has let through."""
-    text = ""
-    for event in events:
-        # Moves and turns for a client without options are nearly all the traffic, and take no further call.
-        if type(event) is ev.Moved:
-            text += f"moved {match}.{event.board} {event.ply} {event.move}\n"
-        elif type(event) is ev.Turn and not (options or event.bidding):
-            text += f"turn {match}.{event.board} {event.ply} clocks={','.join(map(str, event.clocks))}\n"
-        elif (options or type(event) is not ev.Shown) and (line := _WRITERS[type(event)](event, match, setup, options)):
-            text += line + "\n"
-    return text
+    return "".join([f"{line}\n" for event in events if (line := _WRITERS[type(event)](event, match, setup, options))])
+
+
+def render_move(match: int, played: ev.Played, viewer: int | None) -> str:
+    """What `render` makes of its events for a client without options. These lines are nearly all the traffic."""
+    board, ply, clocks = f"{match}.{played.board}", played.ply, played.clocks
+    if viewer != played.mover:
+        return f"moved {board} {ply} {played.move!s}\n"
+    times = f"{clocks[0]},{clocks[1]}" if len(clocks) == 2 else _joined(clocks)
+    return f"moved {board} {ply} {played.move!s}\nturn {board} {ply + 1} clocks={times}\n"
 
 
 def refused_line(board: str, ply: int, move: Move | None, error: IllegalMove | None) -> str:

@@ -83,16 +83,6 @@ class Board:
             return timers[seating[0]].reading(now), timers[seating[1]].reading(now)
         return tuple(timers[player].reading(now) for player in seating)
 
-    def move_and_turn(self, now: int) -> list[Event]:
-        """`last_move` and the next `turn`, for everyone. Nearly every move comes this way, so it shares their work."""
-        number, count, position, clocks = self.number, len(self.plies), self.position, self.readings(now)
-        player, move, spent = self.plies[-1]
-        return [
-            Moved(number, count - 1, player, move, spent),
-            Shown(number, count, position, self.seating, clocks),
-            Turn(number, count, self.mover, position, clocks, False, position.to_move, only=self.mover),
-        ]
-
     def shown(self, now: int, only: int | None = None, but: int | None = None) -> Shown:
         ply = len(self.plies)
         return Shown(self.number, ply, self.position, self.seating, self.readings(now), only=only, but=but)

@@ -63,6 +63,29 @@ class Turn(Event):
 
 
 @dataclass(slots=True)
+class Played:
+    """A move that all may see, after which play simply goes on. Nearly every move is one, and needs no events made."""
+
+    board: int
+    ply: int
+    player: int
+    move: Move
+    spent: int
+    position: Position
+    seating: tuple[int, ...]
+    clocks: tuple[int, ...]
+    mover: int  # of the next move
+
+    def events(self) -> list[Event]:
+        board, count, position = self.board, self.ply + 1, self.position
+        return [
+            Moved(board, self.ply, self.player, self.move, self.spent),
+            Shown(board, count, position, self.seating, self.clocks),
+            Turn(board, count, self.mover, position, self.clocks, False, position.to_move, only=self.mover),
+        ]
+
+
+@dataclass(slots=True)
 class Held(Event):
     """A bid waits for the other one."""
 

@@ -23,6 +23,7 @@ from plyhall._referee.setup import Setup
 from plyhall._rules import IllegalMove, Outcome, Position
 
 MAX_BID = 1000
+NO_SHOW = 20_000  # milliseconds
 _RESPELT_WITHIN = 8  # plies; a slow game would have to judge an older position again
 _PASS_FOR_ABSENT = PASS.with_messages("Out")
 
@@ -105,6 +106,12 @@ class Match:
                     break
         return movers
 
+    def is_stood_up(self, player: int, now: int) -> bool:
+        """Whether the only opponent has never moved, and has kept this player waiting."""
+        if len(self.setup.players) != 2 or 1 - player in self.movers():
+            return False
+        return any(mover != player and board.timers[mover].spent(now) >= NO_SHOW for board, mover in self.due())
+
     def _turns(self, now: int) -> list[Event]:
         return [board.turn(player, now, self.bidding) for board, player in self.due()]
 
@@ -112,6 +119,9 @@ class Match:
 
     def start_clocks(self, now: int) -> int | None:
         """Run the clock of whoever must move. Returns when `check_flags` should next be called."""
+        if not (self.bidding or self.game.synchro):
+            board = self.boards[0]
+            return None if board.outcome else board.timers[board.mover].start(now)
         earliest = None
         for board, player in self.due():
             deadline = board.timers[player].start(now)
@@ -140,6 +150,13 @@ class Match:
 
     def move(self, player: int, number: int, ply: int, move: Move, now: int, spent: int | None = None) -> list[Event]:
         """Play a move or take a bid. `spent` replaces the measured time. Raises IllegalMove."""
+        news = self.take_move(player, number, ply, move, now, spent)
+        return news.events() if isinstance(news, ev.Played) else news
+
+    def take_move(
+        self, player: int, number: int, ply: int, move: Move, now: int, spent: int | None = None
+    ) -> ev.Played | list[Event]:
+        """`move`, for a host that can tell of a usual move without its events."""
         board = self.boards[number]
         is_due = (board, player) in self.due() if self.bidding else board.in_play and board.mover == player
         if not is_due or ply != len(board.plies):
@@ -155,7 +172,12 @@ class Match:
             return self._enter(Entry("bid", 0, player, spent, str(move)), now)
         # The hot path: not through `_enter`, which would play the move a second time.
         self.log.append(f"move {number} {player} {spent} {move}")
-        return self._moved(board, Ply(player, move, spent), after, now)
+        if self.game.synchro or self.left or spent > board.timers[player].left or after.outcome:
+            return self._moved(board, Ply(player, move, spent), after, now)
+        self._proposals.standing.clear()
+        board.put(Ply(player, move, spent), after)
+        board.timers[player].charge(spent)
+        return ev.Played(number, ply, player, move, spent, after, board.seating, board.readings(now), board.mover)
 
     def _repeat(self, player: int, board: Board, ply: int, move: Move) -> list[Event]:
         """Answer a move that is not due. The answer must not depend on anything hidden from the player."""
@@ -181,6 +203,12 @@ class Match:
         """End the match without a result, and without asking the players."""
         self._check_playing(None)
         return self._enter(Entry("abort", 0, 0), now)
+
+    def adjudicate(self, number: int, outcome: Outcome, now: int) -> list[Event]:
+        """End a board that is in play with the host's own ruling, which includes any komi."""
+        self._check_playing(None)
+        text = " ".join("-" if each is None else str(each) for each in outcome)
+        return self._enter(Entry("ruling", number, 0, text=text), now)
 
     def end_if_too_long(self, events: list[Event], most_plies: int, now: int) -> list[Event]:
         """A move's events, and a draw after them if a board has had that many moves."""
@@ -260,6 +288,12 @@ class Match:
             case "reject":
                 self._proposals.standing.clear()
                 return [ev.Rejected(0, player)]
+            case "ruling":
+                winner, margin, reason = entry.text.split()
+                ruling = Outcome(
+                    None if winner == "-" else int(winner), None if margin == "-" else Decimal(margin), reason
+                )
+                return self._end({board: ruling}, now)
             case "draw":
                 return self._end(dict.fromkeys(self.boards, scoring.drawn(self.game, entry.text)), now)
             case "abort":
@@ -285,8 +319,6 @@ class Match:
         overran_before = board.overran_first
         veil = board.shown(now) if self.game.synchro and self.boards[1 - board.number].in_play else None
         in_time = self._advance(board, ply, after)
-        if in_time and not (self.game.synchro or board.outcome or self.left) and board.overran_first == overran_before:
-            return board.move_and_turn(now)
         board.veil = veil
         events = board.last_move(now, only=ply.player if veil else None)
         if board.overran_first != overran_before:

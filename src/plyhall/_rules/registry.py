@@ -4,6 +4,7 @@ import logging
 from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, entry_points
 from urllib.parse import quote, unquote
+from weakref import WeakValueDictionary
 
 from plyhall._errors import quoted
 from plyhall._rules.family import Family
@@ -12,6 +13,7 @@ from plyhall._rules.interface import Game, GameError, blamed_on
 MAX_NAME_LENGTH = 400
 
 _log = logging.getLogger(__name__)
+_parsed: WeakValueDictionary[str, Game] = WeakValueDictionary()
 
 
 class _Broken(Family):
@@ -73,7 +75,14 @@ def parse_game(name: str, definition: str = "") -> Game:
         game = family.designed(options, definition) if definition else family.game(options)
         if game.family != family.name or game.name.split() != [game.name]:
             raise ValueError(f"a game's name must be one word that begins with {family.name}, not {game.name!r}")
-        return game
+    if not definition:
+        _parsed[name] = game
+    return game
+
+
+def parsed_game(name: str) -> Game | None:
+    """What `parse_game` gave for this name, if that is still at hand. It never waits for a game's code."""
+    return _parsed.get(name)
 
 
 def parse_pool(name: str) -> str:

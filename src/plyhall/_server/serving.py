@@ -7,17 +7,19 @@ import logging
 import socket
 import ssl
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from plyhall import _platform
+from plyhall._engines.seated import seated
+from plyhall._engines.spec import EngineSpec
 from plyhall._errors import PlyhallError, quoted
 from plyhall._gateways.ggs.server import GgsServer
 from plyhall._gateways.line.server import LineServer
-from plyhall._gateways.stream import StreamConnection
+from plyhall._gateways.stream import Inbox, StreamConnection
 from plyhall._hall.hall import Hall, open_hall
 from plyhall._hall.limits import Limits
 from plyhall._hall.store import StoreError
@@ -124,7 +126,14 @@ async def _take_store(
     return None
 
 
-async def serve(settings: Settings, say: Callable[[str], None]) -> None:
+async def _bots_token(hall: Hall, name: str) -> str:
+    hall.accounts.tokens.revoke_all(name)
+    token = hall.accounts.tokens.issue(name, "seat")
+    await hall.store.settled(patiently=True)
+    return token
+
+
+async def serve(settings: Settings, say: Callable[[str], None], bots: Sequence[EngineSpec] = ()) -> None:
     settings.limits.lower("connections", _platform.raise_file_limit() - _SPARE_FILES)
     stopping = asyncio.Event()
     _platform.on_shutdown(stopping.set)
@@ -132,6 +141,8 @@ async def serve(settings: Settings, say: Callable[[str], None]) -> None:
         if (hall := await _take_store(settings, holding, stopping, say)) is None:
             return
         hall.store.on_trouble.append(lambda: stopping.set() if hall.store.trouble == "lost" else None)
+        lines = LineServer(hall)
+        await holding.enter_async_context(seated(bots, partial(StreamConnection, lines), partial(_bots_token, hall)))
         with ExitStack() as stack:
             http = stack.enter_context(_listen(settings.host, settings.http_port, HTTP_PORT, "--http-port"))
             line = stack.enter_context(_listen(settings.host, settings.line_port, LINE_PORT, "--line-port"))
@@ -145,8 +156,8 @@ async def serve(settings: Settings, say: Callable[[str], None]) -> None:
                 f"line  {'tls://' * bool(secure)}{_address(line)}",
             ]
             listen = partial(asyncio.get_running_loop().create_server, backlog=_BACKLOG)
-            for gateway, sock, tls in ((LineServer(hall), line, settings.tls), (GgsServer(hall), ggs, None)):
-                stack.callback((await listen(partial(StreamConnection, gateway), sock=sock, ssl=tls)).close)
+            for gateway, sock, tls in ((lines, line, settings.tls), (GgsServer(hall), ggs, None)):
+                stack.callback((await listen(partial(StreamConnection, gateway, Inbox()), sock=sock, ssl=tls)).close)
             web = WebServer(hall, settings.tls, settings.proxies)
             # Uvicorn closes its socket when it is done, which is after the others.
             serving = asyncio.create_task(web.serve([http.dup()]))

@@ -33,16 +33,20 @@ def command(
     ] = False,
     proxies: Annotated[str, _option("proxies", "Reverse proxies whose X-Forwarded headers count.")] = "127.0.0.1,::1",
     limit: Annotated[list[str] | None, _option("limit", "Change a limit; may be repeated.", metavar="NAME=N")] = None,
+    bot: Annotated[
+        list[str] | None, typer.Option(metavar="SPEC", help="Seat this engine as an opponent; may be repeated.")
+    ] = None,
     no_rate_limits: Annotated[bool, _option("no-rate-limits", "Lift the limits on each address and player.")] = False,
 ) -> None:
     """Run the server, with the built-in opponents logged in.
 
-    Each flag can also be set in the environment: --http-port is PLYHALL_HTTP_PORT.
+    Each flag but --bot can also be set in the environment: --http-port is PLYHALL_HTTP_PORT.
     """
     import logging
 
     from plyhall import _platform
     from plyhall._addresses import is_loopback
+    from plyhall._engines.seated import read_bots
     from plyhall._hall.limits import Limits
     from plyhall._hall.store import default_folder
     from plyhall._server.serving import Settings, load_tls, serve
@@ -57,4 +61,4 @@ def command(
     settings = Settings(
         data or default_folder(), db, host, ggs_host, http_port, line_port, ggs_port, limits, tls, proxies, standby
     )
-    _platform.run(serve(settings, partial(print, flush=True)))
+    _platform.run(serve(settings, partial(print, flush=True), read_bots(bot or [])))

@@ -193,9 +193,19 @@ class ChessPosition(Position):
         return after
 
     def replay(self, move: Move, seat: int) -> ChessPosition:
+        if seat == self.to_move and not self.ending and move.says("Null") and not move.path:
+            return self._after_null_move()
         if self.can_go_on and seat == self.to_move:
             return self.after(move)
         return cast(ChessPosition, super().replay(move, seat))
+
+    def _after_null_move(self) -> ChessPosition:
+        """An annotator's way to show a threat. The position that it gives has no past."""
+        placement, _, castling, _, *counts, clock, number = self.fen.split()
+        if self.warning():
+            raise IllegalMove("Pass", "a null move cannot answer a check")
+        fields = (placement, "bw"[self.to_move], castling, "-", *counts, clock, str(int(number) + self.to_move))
+        return self.game.position(" ".join(fields))
 
     def canonical(self, move: Move) -> Move:
         canonical = _move(self._find(move))

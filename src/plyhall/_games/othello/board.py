@@ -19,6 +19,7 @@ class Board(Grid):
         super().__init__(side, side, _CUT_CORNERS if number == OCTAGON else frozenset())
         self.number = number
         self.cells = len(self.spaces)
+        self.by_name = {str(move): index for index, move in self.moves.items()}
         self.shifts = (1, self.stride - 1, self.stride, self.stride + 1)
         self._rays = {index: self._rays_from(index) for index in self.spaces}
         # A corner has at least four of its eight neighbours off the board; an edge cell has three.
@@ -50,6 +51,13 @@ class Board(Grid):
                         break
                     run |= cell
         return flips
+
+    def can_place(self, own: int, other: int) -> bool:
+        empty = self.all ^ own ^ other
+        for shift in self.shifts:  # there is nearly always a move that flips a single disc
+            if (own << shift & other) << shift & empty or (own >> shift & other) >> shift & empty:
+                return True
+        return self.placements(own, other, any_will_do=True) != 0
 
     def placements(self, own: int, other: int, any_will_do: bool = False) -> int:
         empty = self.all ^ own ^ other

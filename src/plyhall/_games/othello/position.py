@@ -28,7 +28,7 @@ class OthelloPosition(Position):
         self.own = own
         self.other = other
         self.to_move = to_move
-        self.can_place = game.board.placements(own, other, True) != 0
+        self.can_place = game.board.can_place(own, other)
 
     @property
     def discs(self) -> tuple[int, int]:
@@ -42,7 +42,7 @@ class OthelloPosition(Position):
 
     @property
     def outcome(self) -> Outcome | None:
-        if self.can_place or (board := self.game.board).placements(self.other, self.own, True):
+        if self.can_place or (board := self.game.board).can_place(self.other, self.own):
             return None
         black, white = self.scores
         # The empty cells go to the side with more discs, which in an anti game is the loser.
@@ -58,6 +58,12 @@ class OthelloPosition(Position):
             return [] if self.outcome else [PASS]
         board = self.game.board
         return [board.moves[index] for index in indexes(board.placements(self.own, self.other))]
+
+    def play(self, move: Move | str) -> Position:
+        # A lone cell in a game that goes on needs none of the general checks.
+        if self.can_place and (index := self.game.board.by_name.get(str(move))) is not None:
+            return self.place(index)
+        return super().play(move)
 
     def after(self, move: Move) -> OthelloPosition:
         steps = move.parts[0].steps if len(move.parts) == 1 else None

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._gateways.line.vocabulary import Vocabulary
@@ -11,12 +12,16 @@ from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.table import Table
 from plyhall._hall.visitor import Notice, Visitor
-from plyhall._protocol import HELLO, Line, LineSplitter, ProtocolError, error_line, parse_line, render
-from plyhall._referee.events import Event
-from plyhall._rules import GameFault
+from plyhall._notation import NotationError, parse_move
+from plyhall._protocol import HELLO, LineSplitter, ProtocolError, error_line, parse_line, refused_line, render
+from plyhall._protocol.rendering import render_move
+from plyhall._referee.events import Event, Played
+from plyhall._rules import GameFault, IllegalMove
 from plyhall._texts import Translate
 
 _log = logging.getLogger(__name__)
+
+_USUAL_MOVE = re.compile(r"move ([0-9]{1,18})\.0 ([0-9]{1,9}) (\S{1,99})")
 
 
 class LineSession(PacedSession[str | ProtocolError], Visitor):
@@ -47,8 +52,8 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
     def _carry_out(self, text: str | ProtocolError) -> Pending:
         if isinstance(text, ProtocolError):
             raise text
-        if text.startswith("move ") and self.logged_in:  # nearly every line
-            return self._verbs["move"].handle(self, Line("move", text[5:].strip()))
+        if (usual := _USUAL_MOVE.fullmatch(text)) and self.logged_in and self._take_move(*usual.groups()):
+            return None
         line = parse_line(text)
         if not line.verb:
             return None
@@ -59,6 +64,21 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
             raise ProtocolError("not-logged-in", "send login, register, guest or resume first")
         line.check(verb.usage)
         return verb.handle(self, line)
+
+    def _take_move(self, id: str, ply: str, text: str) -> bool:
+        """Nearly every line is a short move in a match in progress. False leaves it to the verb `move`."""
+        table, name = self.hall.tables.get(int(id)), self.account.name
+        if table is None or name not in table.players or table.match.game.slow:
+            return False
+        try:
+            move = parse_move(text)
+        except NotationError:
+            return False
+        try:
+            table.move(table.players.index(name), 0, int(ply), move)
+        except IllegalMove as error:
+            self.answer(refused_line(f"{table.id}.0", int(ply), move, error))
+        return True
 
     def _complain(self, step: str | ProtocolError, error: Exception) -> None:
         if not isinstance(error, PlyhallError) or isinstance(error, GameFault):
@@ -99,6 +119,12 @@ class LineSession(PacedSession[str | ProtocolError], Visitor):
         except Exception as error:
             self._tell_of_failure(GameFault(table.match.game.family, error))
             raise
+
+    def tell_move(self, table: Table, played: Played, viewer: int | None) -> None:
+        if self.options:
+            super().tell_move(table, played, viewer)
+        else:
+            self.wire.send(render_move(table.id, played, viewer))
 
     def notify(self, notice: Notice) -> None:
         if (write := self._notices.get(type(notice))) and (line := write(self, notice)):

@@ -12,10 +12,13 @@ from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from filelock import FileLock, Timeout
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from plyhall._errors import PlyhallError
+from plyhall._hall.store.prepared import Prepared
+
+_BEGIN, _BEGIN_WRITING = Prepared(text("BEGIN")), Prepared(text("BEGIN IMMEDIATE"))
 
 # Notice a dead connection in seconds, where the system would wait for minutes.
 _POSTGRES_SETTINGS = {
@@ -88,7 +91,7 @@ def engine_for(place: URL) -> Engine:
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:
         # A writer waits its turn at once: after a read it could only fail, if another process had written meanwhile.
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.info.get("writes") else "BEGIN")
+        (_BEGIN_WRITING if connection.info.get("writes") else _BEGIN).run(connection)
 
     return engine
 

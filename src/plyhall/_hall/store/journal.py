@@ -158,7 +158,7 @@ class Store:
     @property
     def is_congested(self) -> bool:
         """So much waits for the disk that no more commands should be taken."""
-        return len(self.outbox) > _CONGESTED_FROM
+        return len(self.outbox.newest or ()) > _CONGESTED_FROM
 
     @property
     def is_failing(self) -> bool:
@@ -171,7 +171,7 @@ class Store:
 
     async def settled(self, patiently: bool = False) -> None:
         """Wait until everything written so far is on disk. Unless `patiently`, an outage raises a HallError."""
-        if not self.outbox.is_held:
+        if self.outbox.newest is None:
             return
         done = asyncio.Event()
         if not patiently:

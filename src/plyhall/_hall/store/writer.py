@@ -13,6 +13,7 @@ from sqlalchemy import Connection, Engine, func, select, text, update
 from sqlalchemy.exc import DBAPIError, InterfaceError, InternalError, OperationalError
 
 from plyhall._hall.store.database import StoreError, describe, in_use, migrate
+from plyhall._hall.store.prepared import Prepared
 from plyhall._hall.store.schema.commits import commits
 
 _log = logging.getLogger(__name__)
@@ -24,13 +25,17 @@ OUTAGES = (OperationalError, InterfaceError, InternalError)
 _ADVISORY_LOCK = int.from_bytes(b"plyhall")
 # One statement for the whole batch: with one for each row, the writer would queue for the GIL each time.
 _INSERT_ENTRIES = {
-    "sqlite": text(
-        "INSERT INTO entries SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), "
-        "json_extract(value, '$[2]') FROM json_each(:rows)"
+    "sqlite": Prepared(
+        text(
+            "INSERT INTO entries SELECT json_extract(value, '$[0]'), json_extract(value, '$[1]'), "
+            "json_extract(value, '$[2]') FROM json_each(:rows)"
+        )
     ),
-    "postgresql": text(
-        "INSERT INTO entries SELECT CAST(value->>0 AS bigint), CAST(value->>1 AS integer), value->>2 "
-        "FROM json_array_elements(CAST(:rows AS json))"
+    "postgresql": Prepared(
+        text(
+            "INSERT INTO entries SELECT CAST(value->>0 AS bigint), CAST(value->>1 AS integer), value->>2 "
+            "FROM json_array_elements(CAST(:rows AS json))"
+        )
     ),
 }
 
@@ -139,7 +144,7 @@ class Writer:
         if self.refused_logs:
             entries = [entry for entry in entries if entry[0] not in self.refused_logs]
         if entries:
-            connection.execute(_INSERT_ENTRIES[self._engine.dialect.name], {"rows": json.dumps(entries)})
+            _INSERT_ENTRIES[self._engine.dialect.name].run(connection, rows=json.dumps(entries, check_circular=False))
 
     def _claim(self, connection: Connection, number: int) -> bool:
         """False if the batch is there already: a connection can break between a commit and its answer."""

@@ -13,7 +13,7 @@ from plyhall._gateways.pacing import Pending
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Mishap
 from plyhall._notation import Move, NotationError, parse_move, parse_rounds
-from plyhall._numbers import parse_number
+from plyhall._numbers import parse_number, signed
 from plyhall._protocol import Line, ProtocolError, format_line, refused_line
 from plyhall._rules import IllegalMove
 
@@ -24,7 +24,6 @@ MAX_MOVE_BYTES = 60_000
 _LONG_MOVE = 1000  # characters, which take milliseconds to read
 _WITH_FIGURES = re.compile(r"\w+(?:/[-+0-9.]*){1,2}")
 _BOARD = re.compile(r"([0-9]{1,18})(?:\.([01]))?")
-_USUAL_MOVE = re.compile(r"([0-9]{1,18})\.0 ([0-9]{1,9}) (\S{1,99})")
 
 
 def _read_board(word: str) -> tuple[int, int]:
@@ -58,10 +57,6 @@ def at_table(session: LineSession, word: str, act: Callable[[Table, int], Pendin
 
 @words.verb("move BOARD PLY NOTATION…")
 def move(session: LineSession, line: Line) -> Pending:
-    # Nearly every line is a short move in a match in progress, so that case is read in one step.
-    usual = _USUAL_MOVE.fullmatch(line.text)
-    if usual and (table := session.hall.tables.get(int(usual[1]))) and session.account.name in table.players:
-        return _play(session, int(usual[2]), usual[3], table, 0)
     word, number, text = line.arguments("BOARD PLY NOTATION…")
     if len(text.encode()) > MAX_MOVE_BYTES:
         raise ProtocolError("too-long", "a move is too long: the limit is {limit} bytes", limit=MAX_MOVE_BYTES)
@@ -98,10 +93,12 @@ def _read_move(table: Table, text: str) -> Move:
     try:
         return parse_move(text)
     except NotationError:
-        # A game may have a form of its own with figures after slashes. A bid must be called one.
-        if _WITH_FIGURES.fullmatch(text) and not (table.match.game.slow or table.match.bidding):
+        # A game may have a form of its own with figures after slashes, whose evaluation is also its bid.
+        if _WITH_FIGURES.fullmatch(text) and not table.match.game.slow:
             with suppress(PlyhallError):
-                return table.match.setup.start.typed(text)
+                move = table.match.setup.start.typed(text)
+                bid = move.number("Eval") if table.match.bidding else None
+                return move if bid is None else move.with_messages("Bid" + signed(bid))
         if "/" in text and parse_rounds(text):
             raise IllegalMove("SeveralTurns", "that is several turns: send one move at a time") from None
         raise
