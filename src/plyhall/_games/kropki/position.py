@@ -14,6 +14,7 @@ from plyhall._games.kropki.field import Field
 from plyhall._games.kropki.kernel import native_board
 from plyhall._games.kropki.moves import STOP, Choice, read_choice, write_choice
 from plyhall._games.kropki.paper import segments
+from plyhall._games.kropki.replaying import replayed
 from plyhall._games.kropki.text import write_field
 from plyhall._notation import PASS, Move, Space, format_space
 from plyhall._rules.diagram import Diagram, Outline, Piece
@@ -124,6 +125,9 @@ class KropkiPosition(Position):
                 return self
             choice = choice._replace(chains=())
         return self.carry_out(choice, seat, any_colour=True)
+
+    def replay_quickly(self, moves: Sequence[Move], seats: Sequence[int]) -> tuple[int, KropkiPosition]:
+        return replayed(self, moves, seats)
 
     def carry_out(self, choice: Choice, seat: int, any_colour: bool = False) -> KropkiPosition:
         game, rules, point = self.game, self.game.rules, choice.point
