@@ -66,7 +66,13 @@ class Hall:
         lobby.on_ask.append(self.lasting_offers.keep)
         lobby.on_remove.append(self.lasting_offers.drop)
         # Ratings first, so that the others see the new ones.
-        tables.on_finish += (ratings.rate, adjournments.forget, self.chat.linger, self.tournaments.finished)
+        tables.on_finish += (
+            ratings.rate,
+            adjournments.forget,
+            lobby.finished,
+            self.chat.linger,
+            self.tournaments.finished,
+        )
         self.on_enter: list[Callable[[Visitor], None]] = [
             adjournments.entered,
             self.chat.entered,
@@ -95,7 +101,7 @@ class Hall:
             every(0.5, self.moderation.carry_out_orders),
             every(2, self.store.probe),
             every(_HOUR, self.adjournments.end_the_abandoned),
-            every(_HOUR, self.lobby.expire),
+            every(10, self.lobby.expire),
             every(_HOUR, lambda: let_idle_guests_go(self.store, self.timekeeper.wall(), self._names_in_use)),
             every(_HOUR, self._upkeep.note_long_thoughts),
         ):

@@ -1,4 +1,4 @@
-"""Keeps challenge links and correspondence offers in the store, so that they outlive a restart."""
+"""Keeps in the store the offers that outlive a connection, so that they outlive a restart too."""
 
 import logging
 from typing import Any
@@ -29,6 +29,7 @@ def _terms(offer: Offer) -> dict[str, Any]:
         "by_link": offer.by_link,
         "rematch": offer.rematch,
         "seats": list(offer.seats),
+        "kept": offer.is_kept,
     }
 
 
@@ -38,7 +39,7 @@ def _offer(key: str, terms: dict[str, Any], created: float) -> Offer:
     start = game.position(terms["start"]) if terms["start"] else None
     offer = Offer(0, terms["asker"], game, clock, terms["rated"], tuple(terms["invited"]), start, their_clock)
     offer.by_link, offer.rematch, offer.seats = terms["by_link"], terms["rematch"], tuple(terms["seats"])
-    offer.key, offer.created = key, created
+    offer.key, offer.created, offer.is_kept = key, created, terms.get("kept", False)
     return offer
 
 
@@ -57,14 +58,14 @@ class LastingOffers:
         self._lobby.expire()
 
     def keep(self, offer: Offer) -> None:
-        if offer.lasts:
+        if offer.is_stored:
             row = {"key": offer.key, "terms": _terms(offer), "created": offer.created}
             self._store.write(
                 lambda connection: connection.execute(insert(offers), row), lambda: self._lobby.drop(offer)
             )
 
     def drop(self, offer: Offer, table: Table | None) -> None:
-        if offer.lasts:
+        if offer.is_stored:
             statement = update(offers).values(match=table.id) if table and offer.by_link else delete(offers)
             change = statement.where(offers.c.key == offer.key)
             self._store.write(lambda connection: connection.execute(change), lambda: self._lobby.restore(offer))

@@ -31,6 +31,10 @@ class Limit(NamedTuple):
 LIMITS = {
     "line-bytes": Limit(65_536, marked("bytes in a line"), is_ration=False),
     "upload-bytes": Limit(2_000_000, marked("bytes in an upload"), is_ration=False),
+    "import-bytes": Limit(200_000_000, marked("bytes in an administrator's import"), is_ration=False),
+    "study-bytes": Limit(200_000, marked("bytes in a study"), is_ration=False),
+    "studies": Limit(200, marked("saved studies of one player"), is_ration=False),
+    "study-saves": Limit(30, marked("saves of a study by one player"), "minute"),
     "game-plies": Limit(10_000, marked("moves in a game"), is_ration=False),
     "game-bytes": Limit(250_000, marked("bytes of moves from one player in a match"), is_ration=False),
     "free-spaces": Limit(1_000_000, marked("spaces on a board without rules"), is_ration=False),

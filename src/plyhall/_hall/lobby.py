@@ -1,4 +1,4 @@
-"""Offers of a game. Challenge links and correspondence offers last; others go when their asker does."""
+"""Offers of a game. Links and correspondence offers last; others go with their asker, at once or a little later."""
 
 import math
 import secrets
@@ -25,6 +25,7 @@ from plyhall._rules import Game, Position, definition_to_word
 from plyhall._rules.interface import blamed_on
 
 LASTING_DAYS = 30
+KEPT_SECONDS = 120
 _DAY_SECONDS = 86_400
 # In bytes of a protocol line.
 _PLAIN_OFFER, _LARGE_OFFER, _MOST_AT_LOGIN = 250, 1000, 500_000
@@ -46,6 +47,8 @@ class Offer:
     seats: tuple[str, ...] = ()  # who will sit where, if that is not left to the game
     key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     created: float = 0.0
+    is_kept: bool = False  # for `KEPT_SECONDS` after its asker has gone, who may only be reloading a page
+    alone_since: float = 0.0  # when its asker last went
 
     @cached_property
     def size(self) -> int:
@@ -59,6 +62,10 @@ class Offer:
     @property
     def lasts(self) -> bool:
         return self.by_link or self.is_correspondence
+
+    @property
+    def is_stored(self) -> bool:
+        return self.lasts or self.is_kept
 
     @property
     def is_public(self) -> bool:
@@ -94,6 +101,14 @@ class Withdrawn(Notice):
     table: Table | None = None
 
 
+@dataclass(frozen=True)
+class Declined(Notice):
+    """For the asker, before `Withdrawn`."""
+
+    offer: Offer
+    name: str
+
+
 def _start_again(setup: Setup) -> Position | None:
     """A chosen position is played again, and a random start is drawn afresh."""
     usual = {setup.game.start(Random(seed)) for seed in range(5)}
@@ -120,6 +135,8 @@ class Lobby:
         self._offers: dict[int, Offer] = {}
         self._by_asker: dict[str, list[Offer]] = {}
         self._links: dict[str, Offer] = {}
+        self._rematches: dict[int, int] = {}  # for each in progress, the match that it follows
+        self.on_decline: list[Callable[[Offer, str], None]] = []
         self.on_ask: list[Callable[[Offer], None]] = []
         """Called before an offer is announced."""
         self.on_remove: list[Callable[[Offer, Table | None], None]] = []
@@ -161,6 +178,7 @@ class Lobby:
         by_link: bool = False,
         rematch: int | None = None,
         seats: tuple[str, ...] = (),
+        keep: bool = False,
     ) -> Offer:
         names = tuple(account.name for account in invited)
         if len({asker.name, *names}) <= len(names):
@@ -171,19 +189,24 @@ class Lobby:
             raise HallError("unrated", "guests cannot play rated games")
         if rated and (reason := why_unrated(game, (clock, their_clock or clock), start)):
             raise HallError("unrated", reason)
-        if not all(self._visibility.may_meet(name, (asker.name, *names)) for name in names):
-            raise HallError("not-allowed", "on this server pupils play only within their class")
+        for name in names:
+            self._check_may_meet(name, (asker.name, *names), name)
         check_builtin_players(names, game, their_clock or clock, rated)
         self._check_no_help(game, (asker.name, *names))
         offer = Offer(
             next(self._ids), asker.name, game, clock, rated, names, start and check_start(start), their_clock or clock
         )
         offer.by_link, offer.rematch, offer.seats, offer.created = by_link, rematch, seats, self._timekeeper.wall()
+        offer.is_kept = keep and (offer.open_seats > 0 or not PLAYERS.keys() >= set(names))
         if by_link and not offer.open_seats:
             raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
         self._check_limits(offer)
         self._post(offer)
         return offer
+
+    def _check_may_meet(self, name: str, others: Collection[str], named: str) -> None:
+        if not self._visibility.may_meet(name, others):
+            raise HallError("not-allowed", "you cannot play or talk with {name}", name=named)
 
     def _check_no_help(self, game: Game, names: Sequence[str]) -> None:
         if PLAYERS.keys() & names and any(rated_live_games(self._tables, name, game.family) for name in names):
@@ -223,7 +246,7 @@ class Lobby:
     def restore(self, offer: Offer) -> None:
         """Put back a stored offer."""
         rated = offer.rated and not why_unrated(offer.game, (offer.clock, offer.their_clock), offer.start)
-        offer = replace(offer, id=next(self._ids), rated=rated, accepted=[])
+        offer = replace(offer, id=next(self._ids), rated=rated, accepted=[], alone_since=self._timekeeper.wall())
         self._add(offer)
         self._presence.notify(self._audience(offer), Offered(offer))
 
@@ -243,16 +266,23 @@ class Lobby:
                 self._post(again)
 
     def expire(self) -> None:
+        now = self._timekeeper.wall()
         for offer in self:
-            if offer.lasts and self._timekeeper.wall() - offer.created > LASTING_DAYS * _DAY_SECONDS:
+            is_deserted = now - offer.alone_since > KEPT_SECONDS and not self._presence.visitors(offer.asker)
+            if now - offer.created > LASTING_DAYS * _DAY_SECONDS if offer.lasts else is_deserted:
                 self._remove(offer)
 
-    def rematch(self, account: Account, table: Table, others: Sequence[Account]) -> None:
+    def finished(self, table: Table) -> None:
+        self._rematches.pop(table.id, None)
+
+    def rematch(self, account: Account, table: Table, others: Sequence[Account], keep: bool = False) -> None:
         """Offer a finished match again with the seats moved round, or accept if another player has."""
         name, setup = account.name, table.match.setup
         player = table.player(name)
         if not table.match.result:
             raise HallError("not-now", "match {id} is still being played", id=table.id)
+        if table.id in self._rematches.values():
+            raise HallError("not-now", "the rematch has already begun")
         if offered := next((offer for offer in self if offer.rematch == table.id), None):
             self.accept(account, offered.id)
             return
@@ -260,7 +290,9 @@ class Lobby:
         clocks = setup.clocks[player], setup.clocks[player - 1]
         start, seats = _start_again(setup), (*rest, first)
         rated = table.rated and not why_unrated(setup.game, clocks, start)
-        self.ask(account, setup.game, clocks[0], others, rated, start, clocks[1], rematch=table.id, seats=seats)
+        self.ask(
+            account, setup.game, clocks[0], others, rated, start, clocks[1], rematch=table.id, seats=seats, keep=keep
+        )
 
     def link(self, key: str, viewer: str | None) -> Offer | None:
         offer = self._links.get(key)
@@ -288,12 +320,16 @@ class Lobby:
             raise HallError("bad-offer", "you already have a seat in that offer")
         if offer.rated and account.is_guest:
             raise HallError("unrated", "guests cannot play rated games")
-        if not self._visibility.may_meet(name, offer.people):
-            raise HallError("not-allowed", "on this server pupils play only within their class")
+        self._check_may_meet(name, offer.people, offer.asker)
         self._check_no_help(offer.game, [name, *offer.people])
         if name not in offer.invited and len(set(offer.accepted) - set(offer.invited)) == offer.open_seats:
             raise HallError("bad-offer", "the seats that are left are kept for others")
-        if offer.by_link and not offer.is_correspondence and not self._presence.visitors(offer.asker):
+        if (
+            offer.is_stored
+            and not offer.is_correspondence
+            and name not in PLAYERS
+            and not self._presence.visitors(offer.asker)
+        ):
             raise HallError("away", "{asker} is not here now, and would lose on time", asker=offer.asker)
         if name not in PLAYERS:
             self._limits.check("matches", len(self._tables.of(name)) + 1)
@@ -308,11 +344,18 @@ class Lobby:
         offer.accepted.append(name)
         if offer.seats:
             setup = replace(setup, seating=tuple(map(players.index, offer.seats)))
-        self._remove(offer, self._tables.open(setup, offer.rated))
+        table = self._tables.open(setup, offer.rated)
+        if offer.rematch:
+            self._rematches[table.id] = offer.rematch
+        self._remove(offer, table)
 
     def decline(self, name: str, id: int) -> None:
         """An invited player's no ends the offer. Anyone else's is only for themselves."""
         offer = self.find(name, id)
+        if name in offer.invited:
+            self._presence.notify([offer.asker], Declined(offer, name))
+            for hook in self.on_decline:
+                hook(offer, name)
         if name == offer.asker or name in offer.invited:
             self._remove(offer)
             return
@@ -339,7 +382,9 @@ class Lobby:
     def forget(self, name: str) -> None:
         """The account's last connection has gone."""
         for offer in self:
-            if offer.asker == name and not offer.lasts:
+            if offer.asker == name and offer.is_stored:
+                offer.alone_since = self._timekeeper.wall()
+            elif offer.asker == name:
                 self._remove(offer)
             elif name in offer.accepted and not offer.is_correspondence:
                 offer.accepted.remove(name)

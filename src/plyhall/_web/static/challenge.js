@@ -1,7 +1,7 @@
 /** The page behind a challenge link: its maker waits here, and a friend accepts here. */
 
 import { Board } from "./board.js";
-import { Offers } from "./offers.js";
+import { News } from "./news.js";
 import { byId } from "./dom.js";
 import { _ } from "./i18n.js";
 import { Connection } from "./connection.js";
@@ -11,14 +11,14 @@ const RETRY_MS = 2000;
 
 const { key, asker = "", picture = "" } = byId("challenge").dataset;
 const line = new Connection();
-const offers = new Offers(line);
+const news = new News(line);
 const accept = /** @type {HTMLButtonElement | null} */ (document.getElementById("accept"));
 const board = new Board(false);
 board.show(JSON.parse(picture));
 byId("picture").append(board.element);
 
 function offerId() {
-  return [...offers.open].find(([, offer]) => offer.link === key)?.[0];
+  return [...news.offers].find(([, offer]) => offer.link === key)?.[0];
 }
 
 if (accept) {

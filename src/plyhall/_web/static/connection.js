@@ -13,8 +13,13 @@ import { _ } from "./i18n.js";
 
 const HEARTBEAT_MS = 10_000;
 const LONGEST_RETRY_MS = 4000;
+const WAKING_MS = 2500;
+const DOUBLE_CLICK_MS = 5000;
 
 export class Connection {
+  static isMade = false;
+  /** Another page is on its way. */
+  isLeaving = false;
   name = "";
   /** The lines that greet a login have all arrived. */
   ready = false;
@@ -26,8 +31,20 @@ export class Connection {
   #retry = 250;
   #silent = false;
 
-  constructor() {
+  #asked = { text: "", at: -Infinity };
+
+  /** @param {{plays?: boolean}} [page] one that does not play gets no diagrams, and makes nobody a guest */
+  constructor({ plays = true } = {}) {
+    Connection.isMade = true;
+    this.plays = plays;
     this.#open();
+    this.on("error withdrawn", () => (this.#asked.at = -Infinity));
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
+    addEventListener("online", () => this.#wake());
+    addEventListener("beforeunload", () => {
+      this.isLeaving = true;
+      setTimeout(() => (this.isLeaving = false), DOUBLE_CLICK_MS); // it was only a download
+    });
     setInterval(() => this.#beat(), HEARTBEAT_MS);
     // A page that comes back from the browser's history has missed everything since.
     addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -51,12 +68,38 @@ export class Connection {
     return this.ready;
   }
 
+  /**
+   * For what starts a game, which a double click must not do twice.
+   * @param {string} text
+   */
+  sendOnce(text) {
+    if (this.isLeaving || (this.hasJustAsked && text === this.#asked.text)) return;
+    if (this.send(text)) this.#asked = { text, at: performance.now() };
+  }
+
+  get hasJustAsked() {
+    return performance.now() - this.#asked.at < DOUBLE_CLICK_MS;
+  }
+
+  /** @param {string} address */
+  leaveFor(address) {
+    this.isLeaving = true;
+    location.assign(address);
+  }
+
+  /** A tab that was suspended has a socket that may have died unnoticed. */
+  #wake() {
+    const socket = this.#socket;
+    this.#silent = this.send("ping");
+    setTimeout(() => this.#silent && socket === this.#socket && this.ready && this.#lose(), WAKING_MS);
+  }
+
   #open() {
     const socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws`);
     this.#socket = socket;
     this.name = this.#parts = "";
     this.#silent = false;
-    socket.onopen = () => socket.send("option legal=on state=on diagram=on");
+    socket.onopen = () => socket.send(this.plays ? "option legal=on state=on diagram=on" : "option diagram=off");
     socket.onmessage = (event) => String(event.data).split("\n").forEach((text) => this.#receive(text));
     socket.onclose = () => this.#lose();
   }
@@ -70,7 +113,7 @@ export class Connection {
 
   #lose() {
     this.#close();
-    byId("connection").textContent = _("The connection is lost. Trying again…");
+    if (this.plays && !this.isLeaving) byId("connection").textContent = _("The connection is lost. Trying again…");
     this.#emit({ verb: "lost", words: [], fields: {} });
     setTimeout(() => this.#open(), this.#retry * (1 + Math.random()));
     this.#retry = Math.min(this.#retry * 1.5, LONGEST_RETRY_MS);
@@ -112,6 +155,12 @@ export class Connection {
     }
     if (verb === "welcome") this.name = words[0];
     if (text === "ok option") {
+      const { viewer } = document.body.dataset;
+      if (viewer && viewer !== this.name) {
+        // The page was made for someone who is no longer logged in here.
+        this.#close();
+        return void (this.isLeaving || location.replace(location.pathname + location.search));
+      }
       if (!this.name) return void this.#enterAsGuest();
       this.ready = true;
       this.#retry = 250;

@@ -53,3 +53,28 @@ export function svg(tag, attributes = {}, ...children) {
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
+
+/**
+ * @param {string} text
+ * @param {() => unknown} onclick
+ * @param {Attributes} [attributes]
+ */
+export function button(text, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick, ...attributes }, text);
+}
+
+/**
+ * Replace children, and keep the keyboard's focus on the control in the same place.
+ * @param {HTMLElement} element
+ * @param {Child[]} children
+ */
+export function refill(element, children) {
+  const controls = () => [...element.querySelectorAll("button, input")];
+  const place = controls().indexOf(/** @type {Element} */ (document.activeElement));
+  const made = children.filter((child) => child instanceof Node || Boolean(child));
+  const isSame = (/** @type {Child} */ child, /** @type {number} */ i) =>
+    child instanceof Node ? child === element.childNodes[i] : child === element.childNodes[i].textContent;
+  if (made.length === element.childNodes.length && made.every(isSame)) return;
+  fill(element, made);
+  if (place >= 0) /** @type {HTMLElement | undefined} */ (controls()[place])?.focus({ preventScroll: true });
+}

@@ -32,7 +32,6 @@ export class LiveView {
   /** The server has said once that the clocks stand still, and nothing has happened since. */
   #seemsPaused = false;
   #watchedAt = 0;
-  #title = document.title;
   /** Called after each redrawing. */
   onDraw = () => {};
 
@@ -219,7 +218,6 @@ export class LiveView {
     this.#tick();
     const late = boards.flatMap((board) => (board.overran && !match.result ? [board.overran] : []));
     byId("overtime").textContent = late.map((name) => _("%(name)s is in overtime, and can no longer win that board.", { name })).join(" ");
-    document.title = (boards.some((board) => board.isDue) ? `● ${_("Your turn")} · ` : "") + this.#title;
     this.onDraw();
   }
 }

@@ -1,20 +1,20 @@
 /** The lobby: quick games, offers, the player's own games and those of others. */
 
 import { Board } from "./board.js";
-import { Offers, terms } from "./offers.js";
+import { News } from "./news.js";
 import { byId, fill, html } from "./dom.js";
 import { _ } from "./i18n.js";
 import { Connection, batched } from "./connection.js";
 import { LiveMatch, MATCH_VERBS } from "./live.js";
 import { setUpForm } from "./new-game.js";
 import { button, refill } from "./panel.js";
-import { clockName, complaint, playerLink, titleOf } from "./words.js";
+import { clockName, complaint, playerLink, terms, titleOf } from "./words.js";
 
 const REFRESH_MS = 8000;
 const MOST_OFFERS = 50;
 
 const line = new Connection();
-const offers = new Offers(line);
+const news = new News(line, { listsTurns: true });
 const openForm = setUpForm(line);
 
 /** A match in progress, drawn small. */
@@ -52,8 +52,8 @@ let featured = [];
 
 const drawTiles = batched(() => {
   const playing = [...tiles].filter(([, { match }]) => match.boards[0] && !match.result);
-  const mine = playing.filter(([id]) => offers.matches.has(id)).map(([, tile]) => tile);
-  const others = playing.filter(([id]) => !offers.matches.has(id)).map(([, tile]) => tile);
+  const mine = playing.filter(([id]) => news.matches.has(id)).map(([, tile]) => tile);
+  const others = playing.filter(([id]) => !news.matches.has(id)).map(([, tile]) => tile);
   for (const tile of [...mine, ...others]) tile.draw();
   mine.sort((a, b) => Number(b.isDue) - Number(a.isDue));
   refill(byId("mine"), mine.map((tile) => tile.element));
@@ -67,7 +67,7 @@ const drawTiles = batched(() => {
 async function feature() {
   if (!line.ready || document.hidden) return;
   const ids = await fetch("/matches/featured").then((reply) => reply.json()).catch(() => featured);
-  const fresh = /** @type {string[]} */ (Array.isArray(ids) ? ids : []).filter((id) => !offers.matches.has(id));
+  const fresh = /** @type {string[]} */ (Array.isArray(ids) ? ids : []).filter((id) => !news.matches.has(id));
   for (const id of featured.filter((id) => !fresh.includes(id))) {
     line.send(`unwatch ${id}`);
     tiles.delete(id);
@@ -81,9 +81,9 @@ async function feature() {
 }
 
 const drawOffers = batched(() => {
-  const rows = [...offers.open].filter(([, offer]) => offer.from === line.name || !offer.to?.split(",").includes(line.name));
+  const rows = [...news.offers].filter(([, offer]) => offer.from === line.name || !offer.to?.split(",").includes(line.name));
   rows.sort(([, a], [, b]) => Number(b.from === line.name) - Number(a.from === line.name));
-  const row = (/** @type {[string, import("./offers.js").Offer]} */ [id, offer]) => {
+  const row = (/** @type {[string, import("./news.js").Offer]} */ [id, offer]) => {
     const isMine = offer.from === line.name;
     const waiting = offer.to ? _("Waiting for %(name)s", { name: offer.to }) : _("Waiting for an opponent");
     const mine = offer.link ? html("a", { href: `/challenges/${offer.link}` }, _("Your challenge link")) : waiting;
@@ -93,7 +93,7 @@ const drawOffers = batched(() => {
       "li",
       {},
       html("span", { class: "wordy" }, html("strong", {}, isMine ? mine : playerLink(offer.from ?? "")), html("br"), terms(offer)),
-      isMine || isSeated ? leaving : button(_("Play"), () => line.send(`accept ${id}`), { class: "primary" }),
+      isMine || isSeated ? leaving : button(_("Play"), () => line.sendOnce(`accept ${id}`), { class: "primary" }),
     );
   };
   refill(byId("offers"), rows.slice(0, MOST_OFFERS).map(row));
@@ -111,7 +111,7 @@ line.on("welcome", () => {
 });
 line.on(MATCH_VERBS, (message) => {
   const [id] = message.words[0].split(".");
-  if (!tiles.has(id) && offers.matches.has(id)) tiles.set(id, new Tile(id));
+  if (!tiles.has(id) && news.matches.has(id)) tiles.set(id, new Tile(id));
   tiles.get(id)?.match.hear(message);
   drawTiles();
 });
@@ -142,7 +142,7 @@ for (const tile of /** @type {NodeListOf<HTMLElement>} */ (document.querySelecto
   const board = new Board(false);
   board.show(JSON.parse(picture));
   fill(/** @type {Element} */ (tile.querySelector(".picture")), [board.element]);
-  tile.addEventListener("click", () => line.send(`ask ${game} clock=${clock} to=${level.value}`));
+  tile.addEventListener("click", () => line.sendOnce(`ask ${game} clock=${clock} to=${level.value}`));
 }
 for (const opener of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-opponent]"))) {
   opener.addEventListener("click", () => openForm(opener.dataset.opponent || level.value));

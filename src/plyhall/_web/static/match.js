@@ -1,6 +1,6 @@
 /** The page of one match: played, watched, or replayed once it is over. */
 
-import { Offers } from "./offers.js";
+import { News } from "./news.js";
 import { Proposals } from "./proposals.js";
 import { byId, html } from "./dom.js";
 import { _ } from "./i18n.js";
@@ -99,7 +99,7 @@ function follow() {
   const line = new Connection();
   const view = new LiveView(line, stage, about);
   const { match } = view;
-  const offers = new Offers(line, {
+  const news = new News(line, {
     isBusy: () => view.isPlayer && !match.result,
     showsItself: (offer) => offer.rematch === about.id,
   });
@@ -108,7 +108,7 @@ function follow() {
   let isOver = false;
   view.onDraw = () => {
     showKomi();
-    const actions = () => (match.result ? proposals.afterwards(offers.open) : proposals.duringPlay(match));
+    const actions = () => (match.result ? proposals.afterwards(news.offers) : proposals.duringPlay(match));
     refill(byId("actions"), view.isPlayer ? actions() : []);
     byId("typing").hidden = !view.isPlayer || Boolean(match.result);
     if (!match.result || isOver) return;
@@ -146,10 +146,12 @@ async function replay() {
   stage.draw();
   showKomi();
   showAftermath();
-  if (about.imported || !about.players.includes(about.viewer)) return;
+}
+
+function offerRematch() {
   const line = new Connection();
-  const offers = new Offers(line, { showsItself: (offer) => offer.rematch === about.id });
-  const draw = () => refill(byId("actions"), proposals.afterwards(offers.open));
+  const news = new News(line, { showsItself: (offer) => offer.rematch === about.id });
+  const draw = () => refill(byId("actions"), proposals.afterwards(news.offers));
   const proposals = new Proposals(line, about.id, about, draw);
   line.on("ready offer withdrawn", batched(draw));
   showErrors(line);
@@ -158,3 +160,4 @@ async function replay() {
 
 if (about.live) follow();
 else replay();
+if (!about.live && !about.imported && about.players.includes(about.viewer)) offerRematch();

@@ -82,8 +82,8 @@ export function setUpForm(line) {
     const opponent = value("opponent");
     const to = opponent === "player" ? value("player") : opponent.startsWith("builtin:") ? opponent : "";
     const words = [value("name"), `clock=${value("clock") || value("own-clock")}`, to && `to=${to}`];
-    words.push(opponent === "link" ? "link=1" : "", value("rated") && "rated=1");
-    line.send(`ask ${words.filter(Boolean).map((word) => word.replace(/\s/g, "")).join(" ")}`);
+    words.push(opponent === "link" ? "link=1" : "", value("rated") && "rated=1", "keep=1");
+    line.sendOnce(`ask ${words.filter(Boolean).map((word) => word.replace(/\s/g, "")).join(" ")}`);
   });
   line.on("offer", ({ fields }) => fields.from === line.name && dialog.close());
   return (opponent, player = "") => {

@@ -1,6 +1,6 @@
 /** One board with what belongs to it: its players, their clocks, scores and pieces in hand, and a prompt. */
 
-import { fill, html, svg } from "./dom.js";
+import { button, html, refill, svg } from "./dom.js";
 import { drawPiece } from "./drawing.js";
 import { _ } from "./i18n.js";
 import { partsOf } from "./notation.js";
@@ -26,30 +26,7 @@ import { clockFace, ending, moveLabel, playerLink } from "./words.js";
 /** Boards with more columns than this get buttons that magnify. */
 const WIDE = 14;
 
-/**
- * @param {string} text
- * @param {() => unknown} onclick
- * @param {import("./dom.js").Attributes} [attributes]
- */
-export function button(text, onclick, attributes = {}) {
-  return html("button", { type: "button", onclick, ...attributes }, text);
-}
-
-/**
- * Replace children, and keep the keyboard's focus on the control in the same place.
- * @param {HTMLElement} element
- * @param {Child[]} children
- */
-export function refill(element, children) {
-  const controls = () => [...element.querySelectorAll("button, input")];
-  const place = controls().indexOf(/** @type {Element} */ (document.activeElement));
-  const made = children.filter((child) => child instanceof Node || Boolean(child));
-  const isSame = (/** @type {Child} */ child, /** @type {number} */ i) =>
-    child instanceof Node ? child === element.childNodes[i] : child === element.childNodes[i].textContent;
-  if (made.length === element.childNodes.length && made.every(isSame)) return;
-  fill(element, made);
-  if (place >= 0) /** @type {HTMLElement | undefined} */ (controls()[place])?.focus({ preventScroll: true });
-}
+export { button, refill };
 
 export class Panel {
   /** @type {Input | undefined} */

@@ -48,7 +48,7 @@ export class Proposals {
    * @param {import("./dom.js").Attributes} [attributes]
    */
   #sender(label, command, attributes) {
-    return button(label, () => this.line.send(command), attributes);
+    return button(label, () => (/^(rematch|accept) /.test(command) ? this.line.sendOnce(command) : this.line.send(command)), attributes);
   }
 
   /** @param {boolean} isResigning */
@@ -109,13 +109,13 @@ export class Proposals {
   }
 
   /**
-   * @param {Map<string, import("./offers.js").Offer>} offers
+   * @param {Map<string, import("./news.js").Offer>} offers
    * @returns {Child[]}
    */
   afterwards(offers) {
     const [number, offer] = [...offers].find(([, each]) => each.rematch === this.id) ?? [];
     if (!offer) {
-      const again = this.#sender(_("Rematch"), `rematch ${this.id}`, { class: "primary" });
+      const again = this.#sender(_("Rematch"), `rematch ${this.id} keep=1`, { class: "primary" });
       return [again, html("a", { class: "button", href: "/" }, _("New game"))];
     }
     if (offer.from === this.line.name) {

@@ -1,4 +1,8 @@
-/** What every page does: shows its times in the reader's zone. */
+/** What every page does: shows its times in the reader's zone, guards its forms, and hears the player's news. */
+
+import { Connection } from "./connection.js";
+import { guardForms } from "./forms.js";
+import { News } from "./news.js";
 
 const format = new Intl.DateTimeFormat(document.documentElement.lang, {
   dateStyle: "medium",
@@ -8,3 +12,14 @@ const format = new Intl.DateTimeFormat(document.documentElement.lang, {
 for (const time of document.querySelectorAll("time")) {
   if (time.dateTime.includes("T")) time.textContent = format.format(new Date(time.dateTime));
 }
+
+guardForms();
+
+function listen() {
+  // By now the page's own script has run, and one that plays has opened its connection.
+  setTimeout(() => {
+    if (document.body.dataset.viewer && !Connection.isMade) new News(new Connection({ plays: false }), { isBusy: () => true });
+  });
+}
+if (document.readyState === "complete") listen();
+else addEventListener("load", listen);

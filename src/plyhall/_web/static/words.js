@@ -126,3 +126,27 @@ export function titleOf(game) {
   describe(game).then(({ title }) => (element.textContent = title));
   return element;
 }
+
+/** @param {string} clock as the protocol writes it */
+export function isCorrespondence(clock) {
+  const [, count, unit] = /^([\d.]+)([dh:])/.exec(clock) ?? [];
+  return unit === "d" || (+count >= 24 && (unit === "h" || /^\d+:\d+:/.test(clock)));
+}
+
+/** @param {import("./news.js").Offer} offer */
+export function terms({ from = "", game = "", clock = "", rated, position, definition, settings, seats, variant }) {
+  const [theirs, others] = settings?.split(";").map(clockName) ?? [];
+  const notes = html("span", { class: "muted" });
+  notes.textContent = [
+    settings ? _("%(name)s has %(clock)s, the opponent %(other)s", { name: from, clock: theirs, other: others }) : clockName(clock),
+    rated === "1" && _("rated"),
+    position && _("from a chosen position"),
+    definition && _("own rules"),
+  ].filter(Boolean).join(" · ");
+  describe(game).then((about) => {
+    const colour = about.seats?.[seats?.split(",").indexOf(from) ?? about.asker ?? -1];
+    if (colour) notes.append(` · ${_("%(name)s plays %(colour)s", { name: from, colour: _(colour) })}`);
+  });
+  const title = variant ? html("a", { href: `/workshop/${variant}` }, titleOf(`variant:${variant}`)) : titleOf(game);
+  return html("span", {}, title, html("br"), notes);
+}

@@ -2,7 +2,7 @@
 
 from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.vocabulary import Vocabulary, switch, whole_number
-from plyhall._hall.lobby import Offered, Seated, Withdrawn
+from plyhall._hall.lobby import Declined, Offered, Seated, Withdrawn
 from plyhall._protocol import MAX_LINE, Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
 from plyhall._rules import Game, Position, definition_from_word, definition_to_word, parse_game
@@ -21,7 +21,7 @@ def _read_game(name: str, fields: dict[str, str]) -> tuple[Game, Position | None
     return game, start
 
 
-@words.verb("ask GAME [clock=] [to=] [rated=] [position=] [definition=] [link=]")
+@words.verb("ask GAME [clock=] [to=] [rated=] [position=] [definition=] [link=] [keep=]")
 async def ask(session: LineSession, line: Line) -> None:
     (name,) = line.arguments("GAME")
     fields = line.fields()
@@ -29,9 +29,10 @@ async def ask(session: LineSession, line: Line) -> None:
     clock = parse_clock(fields.get("clock", game.default_clock))
     rated = switch(fields.get("rated", "0"), "rated")
     by_link = switch(fields.get("link", "0"), "link")
+    keep = switch(fields.get("keep", "0"), "keep")
     names = fields["to"].split(",")[: len(game.seats)] if "to" in fields else []
     invited = [await session.hall.find_player(name, session.account.name) for name in names]
-    session.hall.lobby.ask(session.account, game, clock, invited, rated, start, by_link=by_link)
+    session.hall.lobby.ask(session.account, game, clock, invited, rated, start, by_link=by_link, keep=keep)
 
 
 @words.verb("claim KEY")
@@ -39,14 +40,13 @@ def claim(session: LineSession, line: Line) -> None:
     session.hall.lobby.claim(session.account, *line.arguments("KEY"))
 
 
-@words.verb("rematch MATCH")
+@words.verb("rematch MATCH [keep=]")
 async def rematch(session: LineSession, line: Line) -> None:
     hall, name = session.hall, session.account.name
     table = await hall.tables.find(whole_number(line.arguments("MATCH")[0], "a match's id"), name)
     table.player(name)
-    hall.lobby.rematch(
-        session.account, table, [await hall.find_player(each, name) for each in table.players if each != name]
-    )
+    others = [await hall.find_player(each, name) for each in table.players if each != name]
+    hall.lobby.rematch(session.account, table, others, switch(line.fields().get("keep", "0"), "keep"))
 
 
 @words.verb("accept ID", "decline ID", "cancel ID")
@@ -81,6 +81,11 @@ def offered(session: LineSession, news: Offered) -> str:
 @words.notice(Seated)
 def seated(session: LineSession, news: Seated) -> str:
     return f"seated {news.offer.id} {news.name}"
+
+
+@words.notice(Declined)
+def declined(session: LineSession, news: Declined) -> str:
+    return format_line("declined", news.offer.id, by=news.name, rematch=news.offer.rematch)
 
 
 @words.notice(Withdrawn)
