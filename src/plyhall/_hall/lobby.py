@@ -65,7 +65,7 @@ class Offer:
 
     @property
     def is_stored(self) -> bool:
-        return self.lasts or self.is_kept
+        return self.lasts or (self.is_kept and (self.open_seats > 0 or not PLAYERS.keys() >= set(self.invited)))
 
     @property
     def is_public(self) -> bool:
@@ -103,7 +103,7 @@ class Withdrawn(Notice):
 
 @dataclass(frozen=True)
 class Declined(Notice):
-    """For the asker, before `Withdrawn`."""
+    """For the asker of a kept offer, before `Withdrawn`."""
 
     offer: Offer
     name: str
@@ -197,7 +197,7 @@ class Lobby:
             next(self._ids), asker.name, game, clock, rated, names, start and check_start(start), their_clock or clock
         )
         offer.by_link, offer.rematch, offer.seats, offer.created = by_link, rematch, seats, self._timekeeper.wall()
-        offer.is_kept = keep and (offer.open_seats > 0 or not PLAYERS.keys() >= set(names))
+        offer.is_kept = keep
         if by_link and not offer.open_seats:
             raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
         self._check_limits(offer)
@@ -352,7 +352,7 @@ class Lobby:
     def decline(self, name: str, id: int) -> None:
         """An invited player's no ends the offer. Anyone else's is only for themselves."""
         offer = self.find(name, id)
-        if name in offer.invited:
+        if name in offer.invited and offer.is_kept:
             self._presence.notify([offer.asker], Declined(offer, name))
             for hook in self.on_decline:
                 hook(offer, name)

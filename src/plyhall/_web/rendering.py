@@ -37,7 +37,14 @@ from plyhall._web.titles import game_title
 
 THEME_COOKIE = "plyhall-theme"
 _MAX_FORM_BYTES = 16_384
-_STATUSES = {"limit": 429, "unavailable": 503, "not-stored": 500, "game-fault": 500}
+_STATUSES = {
+    "still-in-play": 409,
+    "not-yours": 403,
+    "limit": 429,
+    "unavailable": 503,
+    "not-stored": 500,
+    "game-fault": 500,
+}
 
 
 class Nav(NamedTuple):

@@ -15,7 +15,8 @@ def test_a_challenge_a_turn_and_a_refusal_reach_any_page(server, person):
         document.hasFocus = () => false;
         window.heard = [];
         window.Notification = class { static permission = "granted"; constructor(_, {body}) { heard.push(body); } };
-        OscillatorNode.prototype.start = () => heard.push("chime");
+        const {start} = OscillatorNode.prototype;
+        OscillatorNode.prototype.start = function () { heard.push("chime"); start.call(this); };
     """)
     with me.page.expect_websocket() as opened:
         me.page.goto("/archive")

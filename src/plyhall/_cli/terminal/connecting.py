@@ -20,6 +20,7 @@ from plyhall._protocol import MAX_LINE, format_line
 from plyhall._protocol.messages import Start
 from plyhall._records.formats import extension_of, format_by_extension, format_names, write_boards
 from plyhall._records.model import Record, records_of
+from plyhall._records.pasted import read_position
 from plyhall._referee import UNTIMED
 from plyhall._rules import Game, definition_to_word
 
@@ -40,7 +41,7 @@ class GameRequest(NamedTuple):
                 to=self.opponent,
                 rated=int(self.rated),
                 # Read here, so that a FEN may be given with its spaces.
-                position=self.position and self.game.position(self.position),
+                position=self.position and read_position(self.position, self.game),
                 definition=definition_to_word(self.game.definition) or None,
             )
         )

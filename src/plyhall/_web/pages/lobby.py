@@ -10,14 +10,16 @@ from urllib.parse import parse_qsl
 from fastapi import APIRouter, Request, Response
 
 from plyhall._engines.builtin import PLAYERS
+from plyhall._engines.seated import PREFIX
 from plyhall._errors import PlyhallError
 from plyhall._hall.errors import HallError
 from plyhall._protocol.pictures import picture_of
+from plyhall._records.pasted import read_position
 from plyhall._rules import Family, Field, Game, GameError, GameFault, Position, Preset, families, family_of, parse_game
 from plyhall._rules.interface import blamed_on
 from plyhall._texts import Translate, marked
 from plyhall._web.languages import translator
-from plyhall._web.rendering import Nav, TheHall, Viewer, page, redirect
+from plyhall._web.rendering import Nav, TheHall, Viewer, ViewerName, page, redirect
 from plyhall._web.titles import game_title
 
 _log = logging.getLogger(__name__)
@@ -69,10 +71,13 @@ def _forms(_: Translate) -> dict[Family, list[Field]]:
 
 
 @router.get("/")
-async def lobby(request: Request, hall: TheHall, challenge: str = "") -> Response:
-    """The page's script opens its form for the player named in `challenge`."""
+async def lobby(
+    request: Request, hall: TheHall, viewer: ViewerName, challenge: str = "", game: str = "", position: str = ""
+) -> Response:
+    """The page's script opens its form for the player named in `challenge`, or for a game and a position."""
     games, forms = await hall.slow_games.run(quick_games), await hall.slow_games.run(_forms, translator(request))
-    return await page(request, "lobby.html", quick_games=games, forms=forms, opponents=list(PLAYERS))
+    opponents = [*PLAYERS, *sorted(name for name in hall.present(viewer) if name.startswith(PREFIX))]
+    return await page(request, "lobby.html", quick_games=games, forms=forms, opponents=opponents)
 
 
 def _spell(name: str, given: str, changed: str) -> dict[str, Any]:
@@ -90,20 +95,22 @@ async def spell(hall: TheHall, family: str, values: str = "", changed: str = "")
     return await hall.slow_games.run(_spell, family, values, changed)
 
 
-def _describe(name: str, _: Translate) -> dict[str, Any]:
+def _describe(name: str, position: str, _: Translate) -> dict[str, Any]:
     try:
         game = parse_game(name)
         with blamed_on(game.family):
-            about = {"asker": game.preferred_seat, "seats": game.seats, "picture": picture_of(game.start())}
+            start = read_position(position, game) if position else game.start()
+            about: dict[str, Any] = {"asker": game.preferred_seat, "seats": game.seats, "picture": picture_of(start)}
+            about["position"] = position and str(start)
         return {"name": game.name, "title": game_title(game.name, _), **about}
     except PlyhallError as error:
         return {"name": name, "title": name, "error": error.translated(_)}
 
 
 @router.get("/games/describe")
-async def describe(request: Request, hall: TheHall, name: str = "") -> dict[str, Any]:
+async def describe(request: Request, hall: TheHall, name: str = "", position: str = "") -> dict[str, Any]:
     """The form asks at every key, so a name that is not yet right is an answer like any other."""
-    return await hall.slow_games.run(_describe, name, translator(request))
+    return await hall.slow_games.run(_describe, name, position, translator(request))
 
 
 @router.get("/challenges/{key}")

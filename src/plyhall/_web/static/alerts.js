@@ -31,8 +31,12 @@ export function alertOf(key, text, address) {
   localStorage.setItem("alerted", key);
   if (isWanted("sound")) chime();
   if (!isWanted("notification") || document.hasFocus() || globalThis.Notification?.permission !== "granted") return;
-  new Notification("Plyhall", { body: text, tag: address, icon: "/static/logo.svg" }).onclick = () => {
-    focus();
-    if (location.pathname !== address) location.assign(address);
-  };
+  try {
+    new Notification("Plyhall", { body: text, tag: address, icon: "/static/logo.svg" }).onclick = () => {
+      focus();
+      if (location.pathname !== address) location.assign(address);
+    };
+  } catch {
+    // Browsers on Android show none for a page.
+  }
 }

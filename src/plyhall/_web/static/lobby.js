@@ -8,7 +8,7 @@ import { Connection, batched } from "./connection.js";
 import { LiveMatch, MATCH_VERBS } from "./live.js";
 import { setUpForm } from "./new-game.js";
 import { button, refill } from "./panel.js";
-import { clockName, complaint, playerLink, terms, titleOf } from "./words.js";
+import { clockName, complaint, isProgram, playerLink, terms, titleOf } from "./words.js";
 
 const REFRESH_MS = 8000;
 const MOST_OFFERS = 50;
@@ -142,13 +142,13 @@ for (const tile of /** @type {NodeListOf<HTMLElement>} */ (document.querySelecto
   const board = new Board(false);
   board.show(JSON.parse(picture));
   fill(/** @type {Element} */ (tile.querySelector(".picture")), [board.element]);
-  tile.addEventListener("click", () => line.sendOnce(`ask ${game} clock=${clock} to=${level.value}`));
+  tile.addEventListener("click", () => line.sendOnce(`ask ${game} clock=${clock} to=${level.value} keep=1`));
 }
 for (const opener of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-opponent]"))) {
   opener.addEventListener("click", () => openForm(opener.dataset.opponent || level.value));
 }
-const challenged = new URLSearchParams(location.search).get("challenge");
-if (challenged) {
+const { challenge: player = "", game, position } = Object.fromEntries(new URLSearchParams(location.search));
+if (player || game) {
   history.replaceState(null, "", "/");
-  openForm(challenged.startsWith("builtin:") ? challenged : "player", challenged);
+  openForm(isProgram(player) ? player : player ? "player" : position ? level.value : "link", { player, game, position });
 }

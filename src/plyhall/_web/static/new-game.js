@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { byId, fill } from "./dom.js";
 import { _ } from "./i18n.js";
-import { describe } from "./words.js";
+import { describe, isProgram } from "./words.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("new-game"));
 const dialog = /** @type {HTMLDialogElement} */ (form.closest("dialog"));
@@ -43,9 +43,9 @@ async function spell(changed) {
 }
 
 async function showGame() {
-  const name = value("name");
-  const { title, error = "", picture } = await describe(name);
-  if (name !== value("name")) return;
+  const [name, position] = [value("name"), value("position")];
+  const { title, error = "", picture } = await describe(name, position);
+  if (name !== value("name") || position !== value("position")) return;
   byId("name-trouble").textContent = error;
   byId("name-title").textContent = error ? "" : title;
   if (picture) board.show(picture);
@@ -57,7 +57,9 @@ function reveal() {
     const [name, wanted] = (part.dataset.when ?? "").split("=");
     part.hidden = part.disabled = value(name) !== wanted;
   }
-  const isOpponentMet = /^(anyone|player)$|^builtin:/.test(value("opponent"));
+  field("rated").disabled = "guest" in field("rated").dataset || Boolean(value("position")) || value("name").startsWith("variant:");
+  field("rated").checked &&= !field("rated").disabled;
+  const isOpponentMet = value("opponent") !== "link";
   byId("create").textContent = value("opponent") === "anyone" ? _("Post the offer") : isOpponentMet ? _("Challenge") : _("Create the link");
 }
 
@@ -71,7 +73,7 @@ function update(changed) {
 
 /**
  * @param {import("./connection.js").Connection} line
- * @returns {(opponent: string, player?: string) => void} opens the form
+ * @returns {(opponent: string, given?: {player?: string, game?: string, position?: string}) => void} opens the form
  */
 export function setUpForm(line) {
   form.addEventListener("input", (event) => update(event.target));
@@ -79,18 +81,25 @@ export function setUpForm(line) {
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     await spelling;
+    const { position, error } = value("position") ? await describe(value("name"), value("position")) : { position: "", error: "" };
+    if (error) return;
     const opponent = value("opponent");
-    const to = opponent === "player" ? value("player") : opponent.startsWith("builtin:") ? opponent : "";
+    const to = opponent === "player" ? value("player") : isProgram(opponent) ? opponent : "";
     const words = [value("name"), `clock=${value("clock") || value("own-clock")}`, to && `to=${to}`];
-    words.push(opponent === "link" ? "link=1" : "", value("rated") && "rated=1", "keep=1");
+    words.push(opponent === "link" ? "link=1" : "", value("rated") && "rated=1", position ? `position=${position}` : "", "keep=1");
     line.sendOnce(`ask ${words.filter(Boolean).map((word) => word.replace(/\s/g, "")).join(" ")}`);
   });
   line.on("offer", ({ fields }) => fields.from === line.name && dialog.close());
-  return (opponent, player = "") => {
+  return (opponent, { player = "", game = "", position = "" } = {}) => {
     field("opponent").value = opponent;
     field("player").value = player;
     byId("form-trouble").textContent = "";
-    update(null);
+    field("position").value = position;
+    /** @type {HTMLDetailsElement} */ (byId("from-position")).open = Boolean(position);
+    // The fields describe another game than the one that was asked for.
+    byId("game-fields").hidden = Boolean(game);
+    if (game) field("name").value = game;
+    update(game ? field("name") : null);
     dialog.showModal();
   };
 }

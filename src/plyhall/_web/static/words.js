@@ -97,6 +97,7 @@ export function playerLink(name) {
  * @property {string} title
  * @property {string} [error]
  * @property {string} [name]
+ * @property {string} [position] the one asked about, as one word
  * @property {number | null} [asker] the seat that the name gives whoever asks
  * @property {string[]} [seats]
  * @property {import("./tree.js").Picture} [picture]
@@ -105,17 +106,23 @@ export function playerLink(name) {
 /** @type {Map<string, Promise<Description>>} */
 const descriptions = new Map();
 
+/** @param {string} name */
+export function isProgram(name) {
+  return /^(builtin|bot):/.test(name);
+}
+
 /** @param {string} game */
-export function describe(game) {
-  let description = descriptions.get(game);
+export function describe(game, position = "") {
+  const query = String(new URLSearchParams({ name: game, position }));
+  let description = descriptions.get(query);
   if (!description) {
-    description = fetch(`/games/describe?${new URLSearchParams({ name: game })}`)
+    description = fetch(`/games/describe?${query}`)
       .then((reply) => reply.json())
       .catch(() => {
-        descriptions.delete(game);
+        descriptions.delete(query);
         return { title: game };
       });
-    descriptions.set(game, description);
+    descriptions.set(query, description);
   }
   return description;
 }

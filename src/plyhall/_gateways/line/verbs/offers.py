@@ -4,6 +4,7 @@ from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.vocabulary import Vocabulary, switch, whole_number
 from plyhall._hall.lobby import Declined, Offered, Seated, Withdrawn
 from plyhall._protocol import MAX_LINE, Line, ProtocolError, format_line
+from plyhall._records.pasted import read_position
 from plyhall._referee import parse_clock
 from plyhall._rules import Game, Position, definition_from_word, definition_to_word, parse_game
 
@@ -14,7 +15,7 @@ _ROOM_FOR_THE_REST = 4000
 
 def _read_game(name: str, fields: dict[str, str]) -> tuple[Game, Position | None]:
     game = parse_game(name, definition_from_word(fields.get("definition", "")))
-    start = game.position(fields["position"]) if "position" in fields else None
+    start = read_position(fields["position"], game) if "position" in fields else None
     # Everyone who hears of the offer must be able to read its line, and that of the match's start.
     if len(definition_to_word(game.definition)) + len(str(start or "")) > MAX_LINE - _ROOM_FOR_THE_REST:
         raise ProtocolError("too-long", "the definition and the position are too long for one line")
