@@ -46,7 +46,7 @@ def test_before_the_first_start_and_while_running(tmp_path):
         ]
         assert refusal(server.connect(), "register eve secret") == "closed"
         admin(folder, "class", "-", "-o", tmp_path / "5b.csv", input="Anna Kowalska\nВера\n")
-        rows = csv.DictReader((tmp_path / "5b.csv").read_text().splitlines())
+        rows = csv.DictReader((tmp_path / "5b.csv").read_text("utf-8-sig").splitlines())
         assert [server.enter(f"login {row['login']} {row['password']}").name for row in rows] == [
             "Anna.Kowalska",
             "Вера",

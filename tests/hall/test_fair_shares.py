@@ -9,6 +9,7 @@ import pytest
 
 from plyhall import parse_game, parse_move
 from plyhall._hall.accounts import Account
+from plyhall._hall.club.administrator import Administrator
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import open_hall
 from plyhall._hall.idle_guests import KEEP_SECONDS, let_idle_guests_go
@@ -103,5 +104,5 @@ async def test_a_tournament_keeps_to_its_organisers_rate_and_ends_with_a_ban(tmp
                 await asyncio.sleep(0.01)
         await asyncio.sleep(0.3)
         assert (tournament.round, tournament.state) == (3, "running")
-        await hall.moderation.carry_out("ban", ["boss"])
+        await Administrator(hall.club, None).mark("ban", "boss")
         assert tournament.state == "finished"

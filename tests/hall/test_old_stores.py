@@ -20,7 +20,7 @@ def test_the_first_releases_store_opens_whole(db, start, tmp_path):
         shutil.copy(STORE, tmp_path / "server" / "plyhall.db")
     server = start(db=db)
     assert "PB[Old]PW[Timer]" in server.get("/api/matches/1.ggf")[1]
-    assert "PB[ann]PW[ben]TI[15:00//02:00]TY[8b]RE[+64.000:r]" in server.get("/api/matches/2.ggf")[1]
+    assert "PB[ann]PW[ben]RB[1720]RW[1720]TI[15:00//02:00]TY[8b]RE[+64.000:r]" in server.get("/api/matches/2.ggf")[1]
     ann, ben = server.enter(f"resume {ANNS_TOKEN}"), server.enter("login ben secret")
     known = {"moved 3.0 2 B3", "proposed 3.0 draw by=ben", "moved 6.0 0 C2&B1:C2:B3:A2:B1", "moved 7.0 0 A1(RP):B2"}
     hidden = {"held 4.0 0", "moved 5.0 0 F5"}

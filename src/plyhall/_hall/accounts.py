@@ -14,10 +14,11 @@ from plyhall._engines.builtin import PLAYERS
 from plyhall._errors import quoted
 from plyhall._hall import passwords
 from plyhall._hall.errors import HallError
-from plyhall._hall.names import GUEST_PREFIX, MAX_LENGTH, check_name, key_of, shapes_of
+from plyhall._hall.names import DELETED_PREFIX, GUEST_PREFIX, MAX_LENGTH, as_login, check_name, key_of, shapes_of
 from plyhall._hall.scheduler import PASSWORDS, Scheduler
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.accounts import accounts, closed_doors, marks, pupils
+from plyhall._hall.store.schema.club import renamings
 from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.tokens import Tokens
 
@@ -45,7 +46,7 @@ def _account(name: str) -> Account:
 
 
 def _read_shapes(connection: Connection) -> dict[str, str]:
-    names = connection.scalars(select(accounts.c.name))
+    names = connection.scalars(select(accounts.c.name).union(select(renamings.c.old)))
     return {shape: name for name in names if not name.startswith(GUEST_PREFIX) for shape in shapes_of(name)}
 
 
@@ -62,6 +63,8 @@ class Accounts:
         self._marked: dict[str, set[str]] = {mark: set() for mark in get_args(Mark)}
         self._closed: set[str] = set()
         self._classes: dict[str, str] = {}  # by pupil
+        self.changing: set[str] = set()
+        """The accounts that cannot log in just now, as they are being renamed."""
 
     async def load(self) -> None:
         """Read the marks and the closed doors, so that asking about them never waits."""
@@ -76,6 +79,14 @@ class Accounts:
     def class_of(self, name: str) -> str | None:
         return self._classes.get(name)
 
+    def classes(self) -> dict[str, list[str]]:
+        """The pupils of each."""
+        classes: dict[str, list[str]] = {}
+        for name, class_name in sorted(self._classes.items(), key=lambda item: item[::-1]):
+            if not name.startswith(DELETED_PREFIX):
+                classes.setdefault(class_name, []).append(name)
+        return classes
+
     def is_bot(self, name: str) -> bool:
         return name in self._marked["bot"] or name in PLAYERS
 
@@ -83,7 +94,8 @@ class Accounts:
         return name in self._marked["admin"]
 
     def is_banned(self, name: str) -> bool:
-        return name in self._marked["banned"]
+        """Or deleted."""
+        return name in self._marked["banned"] or name.startswith(DELETED_PREFIX)
 
     def is_muted(self, name: str) -> bool:
         return name in self._marked["muted"]
@@ -92,6 +104,9 @@ class Accounts:
         """For whatever shows a player's own words to others."""
         if self.is_muted(name):
             raise HallError("muted", "an administrator has muted you")
+
+    def marks_of(self, name: str) -> list[str]:
+        return [mark for mark, names in self._marked.items() if name in names]
 
     def marked(self, mark: Mark) -> list[str]:
         return sorted(self._marked[mark])
@@ -185,14 +200,43 @@ class Accounts:
                 self._classes.pop(name, None)
             raise
 
-    async def register(self, name: str, password: str) -> Account:
-        if not self.is_open("registration"):
+    async def register(self, name: str, password: str, is_invited: bool = False) -> Account:
+        if not (is_invited or self.is_open("registration")):
             raise HallError("closed", "registration is closed here: ask an administrator for an account")
         taken = await self._taken_shapes()
         name = check_name(name)
         self._free_shapes([name], taken)  # before the cost of a hash
         await self.add([(name, await self.hashed(password))])
         return Account(name)
+
+    # Renaming, of which `Renamings` has the store's side
+
+    async def reserve_name(self, name: str, owner: str) -> str:
+        """Keep a name for an account, whose present one it may be like."""
+        taken, name = await self._taken_shapes(), check_name(name)
+        others = {shape: taken[shape] for shape in shapes_of(name) if taken.get(shape, owner) != owner}
+        taken |= self._free_shapes([name], others)
+        return name
+
+    def rename(self, old: str, new: str) -> None:
+        """The old name stays a pupil's until it is released, so that no game of theirs is seen meanwhile."""
+        for names in self._marked.values():
+            if old in names:
+                names ^= {old, new}
+        if old in self._classes:
+            self._classes[new] = self._classes[old]
+
+    def release_name(self, name: str, kept: str) -> None:
+        self._classes.pop(name, None)
+        for names in self._marked.values() if kept.startswith(DELETED_PREFIX) else ():
+            names.discard(kept)
+        if self._shapes is not None:
+            for shape in shapes_of(name):
+                if self._shapes.get(shape) == name:
+                    del self._shapes[shape]
+            self._shapes |= dict.fromkeys(shapes_of(kept), kept)
+
+    # Guests
 
     def retire_guest(self, guest: str, heir: str) -> None:
         """A guest has registered as `heir`, who keeps its marks."""
@@ -244,6 +288,8 @@ class Accounts:
     # Coming in
 
     def _admit(self, name: str) -> Account:
+        if name in self.changing:
+            raise HallError("unavailable", "this account is being changed; try again soon")
         if self.is_banned(name):
             raise HallError("banned", "an administrator has banned this account")
         if _account(name).is_guest:
@@ -259,7 +305,7 @@ class Accounts:
         while True:
             # A password that is replaced while it is being checked must not get in.
             changes = self._password_changes
-            row = await self._row(name)
+            row = await self._row(as_login(name))
             if not (row and row.password and await self._slowly(passwords.fits, row.password, password)):
                 raise HallError("bad-login", "the name or the password is wrong")
             if changes == self._password_changes:

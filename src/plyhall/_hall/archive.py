@@ -75,14 +75,6 @@ def close(connection: Connection, id: int, match: Match, ended: float) -> None:
     connection.execute(_DROP_ENTRIES, {"match_id": id})
 
 
-def rename(connection: Connection, old: str, new: str) -> None:
-    theirs = select(match_players.c.match).filter_by(name=old)
-    for id, setup in connection.execute(select(matches.c.id, matches.c.setup).where(matches.c.id.in_(theirs))).all():
-        players = [new if name == old else name for name in setup["players"]]
-        connection.execute(update(matches).filter_by(id=id).values(setup=setup | {"players": players}))
-    connection.execute(update(match_players).filter_by(name=old).values(name=new))
-
-
 def unfinished(connection: Connection) -> Iterator[StoredMatch]:
     logs = defaultdict(list)
     for id, line in connection.execute(select(entries.c.match, entries.c.line).order_by(*entries.primary_key)):

@@ -118,7 +118,7 @@ class Chat:
         account = self._presence.find(name)
         if account is None or not self._visibility.sees(sender.name, account.name):
             raise HallError("no-such-player", "{name} is not logged in", name=quoted(name))
-        if not self._visibility.sees(account.name, sender.name):
+        if not self._visibility.may_meet(account.name, [sender.name]):
             raise HallError("not-allowed", "on this server pupils talk only within their class")
         self._presence.notify([account.name], Told(sender.name, self._checked(sender, text)))
 

@@ -9,15 +9,19 @@ from random import Random
 from plyhall._errors import quoted
 from plyhall._hall.accounts import Account, Accounts
 from plyhall._hall.adjournments import Adjournments
+from plyhall._hall.admin_log import AdminLog
+from plyhall._hall.blocks import Blocks
 from plyhall._hall.builtin_players import builtin_players
 from plyhall._hall.chat import Chat
+from plyhall._hall.club.club import Club
+from plyhall._hall.club.orders import carry_out_orders
 from plyhall._hall.connections import Connections
 from plyhall._hall.errors import HallError
 from plyhall._hall.idle_guests import let_idle_guests_go
 from plyhall._hall.lasting_offers import LastingOffers
 from plyhall._hall.limits import Limits
 from plyhall._hall.lobby import Lobby, Offered
-from plyhall._hall.moderation import Expelled, Moderation
+from plyhall._hall.moderation import Expelled
 from plyhall._hall.presence import Presence
 from plyhall._hall.ratings import Ratings
 from plyhall._hall.scheduler import Scheduler
@@ -43,19 +47,32 @@ class Hall:
         self.scheduler = scheduler = Scheduler(limits)
         self.accounts = accounts = Accounts(store, scheduler, timekeeper)
         self.presence = presence = Presence(store.outbox)
-        self.visibility = visibility = Visibility(accounts)
+        self.admin_log = admin_log = AdminLog(store, timekeeper)
+        self.blocks = Blocks(store)
+        self.visibility = visibility = Visibility(accounts, self.blocks)
         self.tables = tables = Tables(store, presence, limits, visibility, scheduler, timekeeper)
         self.slow_games = SlowGames(scheduler, limits)
         self.lobby = lobby = Lobby(presence, tables, limits, visibility, timekeeper, rng)
         self.lasting_offers = LastingOffers(store, lobby)
-        self.ratings = ratings = Ratings(store, presence, visibility, timekeeper)
+        self.ratings = ratings = Ratings(store, accounts, presence, visibility, timekeeper)
         self.chat = Chat(accounts, presence, tables, limits, visibility, timekeeper)
         self.adjournments = adjournments = Adjournments(store, presence, tables, timekeeper)
         self.study = Study(store, tables, visibility, limits, scheduler, timekeeper)
-        self.moderation = Moderation(store, accounts, presence, lobby, tables, visibility, timekeeper)
+        self.club = Club(store, accounts, presence, visibility, lobby, tables, ratings, admin_log, timekeeper)
         self.tournaments = Tournaments(
             Context(
-                store, accounts, presence, visibility, tables, ratings, adjournments, limits, scheduler, timekeeper, rng
+                store,
+                accounts,
+                presence,
+                visibility,
+                tables,
+                ratings,
+                adjournments,
+                limits,
+                scheduler,
+                admin_log,
+                timekeeper,
+                rng,
             )
         )
         self._upkeep = Upkeep(store, presence, tables, timekeeper)
@@ -73,22 +90,30 @@ class Hall:
             self.chat.linger,
             self.tournaments.finished,
         )
+        self.on_rename = self.club.renamings.on_rename
+        self.on_rename += (part.rename for part in (accounts, self.blocks, visibility, ratings, tables, lobby))
+        self.on_rename.append(self.tournaments.rename)
+        self.club.renamings.on_delete.append(self.tournaments.forget)
         self.on_enter: list[Callable[[Visitor], None]] = [
             adjournments.entered,
             self.chat.entered,
-            self.moderation.entered,
+            self.club.entered,
             self.tournaments.entered,
         ]
         self.on_leave: list[Callable[[Visitor], None]] = [self.chat.left, self.tournaments.left]
+
+    async def load(self) -> None:
+        """What an administrator's commands need, even with no server running."""
+        for part in (self.accounts, self.blocks, self.ratings, self.club.invitations):
+            await part.load()
 
     async def _start(self, stopping: ExitStack) -> None:
         """What is put on `stopping` is undone in the opposite order."""
         stopping.callback(self.scheduler.close)
         stopping.callback(self.tables.suspend)
-        for part in (self.slow_games, self.tournaments):
+        for part in (self.slow_games, self.club, self.tournaments):
             stopping.callback(part.stop)
-        await self.accounts.load()
-        await self.ratings.load()
+        await self.load()
         await self.tables.restore()
         await self.adjournments.restore()
         await self.lasting_offers.restore()
@@ -96,9 +121,10 @@ class Hall:
         await self.study.start(stopping)
         # From here on matches may end, which every part must be ready for.
         self.tables.finish_the_decided()
+        self.club.carry_on()
         stopping.enter_context(self.timekeeper.beating())
         for chore in (
-            every(0.5, self.moderation.carry_out_orders),
+            every(0.5, lambda: carry_out_orders(self.club)),
             every(2, self.store.probe),
             every(_HOUR, self.adjournments.end_the_abandoned),
             every(10, self.lobby.expire),
@@ -136,8 +162,8 @@ class Hall:
         `visitor` is the guest's connection that did so. It leaves, and must enter again; any others are put out.
         """
         self.accounts.retire_guest(guest, heir.name)
-        for part in (self.visibility, self.tables, self.lobby, self.tournaments):
-            part.rename(guest, heir.name)
+        self.club.renamings.hand_over(guest, heir.name)
+        self.club.carry_on()
         if visitor:
             self.leave(visitor)
         self.presence.notify([guest], Expelled("logged-out", "you have registered: log in by your new name"))

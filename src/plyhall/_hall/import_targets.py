@@ -11,7 +11,7 @@ from typing import Protocol
 from sqlalchemy import URL, Connection, select, update
 
 from plyhall._hall import archive
-from plyhall._hall.admin_requests import through_server
+from plyhall._hall.running_server import through_server
 from plyhall._hall.store import Store, StoreError
 from plyhall._hall.store.database import StoreInUse, engine_for, is_current, locate, sqlite_file
 from plyhall._hall.store.schema.commits import commits

@@ -13,6 +13,8 @@ from plyhall._hall.errors import HallError
 
 MAX_LENGTH = 24
 GUEST_PREFIX = "guest-"
+DELETED_PREFIX = "deleted:"
+"""What a deleted account's games are left under. No account's name has a colon."""
 
 # Unicode counts these as letters, but they draw nothing.
 _FILLERS = re.compile("[\u115f\u1160]")
@@ -21,6 +23,17 @@ _FILLERS = re.compile("[\u115f\u1160]")
 def key_of(name: str) -> str:
     """Two names with one key are the same name."""
     return unicodedata.normalize("NFKC", name).casefold()
+
+
+def as_login(name: str) -> str:
+    """A person's name as it is written, `Anna Żuk`, as that of an account."""
+    return ".".join(re.sub("['’]", "", name).replace(",", " ").split())
+
+
+def mentions_of(name: str) -> re.Pattern[str]:
+    """Finds a name among other words, in any letter case, and with spaces for its dots."""
+    spelt = "[. ]".join(map(re.escape, name.split(".")))
+    return re.compile(rf"(?<![\w+-])(?<!\w\.){spelt}(?![\w+-]|\.\w)", re.IGNORECASE)
 
 
 @cache

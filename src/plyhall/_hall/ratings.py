@@ -5,13 +5,15 @@ All present ratings are kept in memory, since they grow with the players and not
 
 from bisect import bisect_left, insort
 from collections import OrderedDict
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Executable, bindparam, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, delete, insert, select
 
 from plyhall._hall import search
+from plyhall._hall.accounts import Accounts
 from plyhall._hall.fair_play import why_unrated
 from plyhall._hall.presence import Presence
 from plyhall._hall.store import Store
@@ -28,7 +30,7 @@ _RESORT_SECONDS = 3600
 
 _ADD_CHANGES = insert(rating_changes)
 _ADD = insert(ratings)
-_UPDATE = update(ratings).where(ratings.c.pool == bindparam("in_pool"), ratings.c.name == bindparam("of_name"))
+_DROP = delete(ratings).where(ratings.c.pool == bindparam("pool"), ratings.c.name == bindparam("name"))
 
 
 class Standing(NamedTuple):
@@ -76,21 +78,24 @@ class Rated(Notice):
     changes: tuple[Change, Change]  # by player
 
 
+def save_standings(connection: Connection, standings: Collection[Standing]) -> None:
+    rows = [each._asdict() for each in standings]
+    connection.execute(_DROP, rows)
+    if rows := [row for row, each in zip(rows, standings, strict=True) if each.games]:
+        connection.execute(_ADD, rows)
+
+
 def _save(connection: Connection, standings: list[Standing], changes: tuple[Change, ...]) -> None:
     connection.execute(_ADD_CHANGES, [change._asdict() for change in changes])
-    if new := [each._asdict() for each in standings if each.games == 1]:
-        connection.execute(_ADD, new)
-    if old := [each._asdict() for each in standings if each.games > 1]:
-        for row in old:
-            row["in_pool"], row["of_name"] = row.pop("pool"), row.pop("name")
-        connection.execute(_UPDATE, old)
+    save_standings(connection, standings)
 
 
 class _Pool:
     """Its order is made when first asked for, kept up after each match, and made again as deviations age."""
 
-    def __init__(self) -> None:
-        self.standings: dict[str, Standing] = {}
+    def __init__(self, is_banned: Callable[[str], bool], standings: dict[str, Standing]) -> None:
+        self._is_banned = is_banned
+        self.standings = standings
         self._order: list[tuple[float, str]] = []
         self._sorted_at = 0.0
 
@@ -100,7 +105,7 @@ class _Pool:
     def order(self, now: float) -> list[tuple[float, str]]:
         if abs(now - self._sorted_at) > _RESORT_SECONDS:
             self._sorted_at = now
-            self._order = sorted(map(self._key, self.standings.values()))
+            self._order = sorted(self._key(each) for each in self.standings.values() if not self._is_banned(each.name))
         return self._order
 
     def index(self, name: str, now: float) -> int:
@@ -108,7 +113,7 @@ class _Pool:
         return bisect_left(order, self._key(self.standings[name]))
 
     def put(self, standing: Standing) -> None:
-        if self._sorted_at:
+        if self._sorted_at and not self._is_banned(standing.name):
             if old := self.standings.get(standing.name):
                 del self._order[bisect_left(self._order, self._key(old))]
             insort(self._order, self._key(standing))
@@ -123,13 +128,18 @@ class _Pool:
 
 
 class Ratings:
-    def __init__(self, store: Store, presence: Presence, visibility: Visibility, timekeeper: Timekeeper) -> None:
+    def __init__(
+        self, store: Store, accounts: Accounts, presence: Presence, visibility: Visibility, timekeeper: Timekeeper
+    ) -> None:
+        self._is_banned = accounts.is_banned
         self._store = store
         self._presence = presence
         self._visibility = visibility
         self._timekeeper = timekeeper
         self._pools: dict[str, _Pool] = {}
         self._recent: OrderedDict[int, tuple[Change, Change]] = OrderedDict()
+        self.meanwhile: dict[str, dict[int, tuple[Change, Change]]] = {}
+        """For each pool that is being worked out again, the matches rated since that began."""
 
     async def load(self) -> None:
         for row in await self._store.read(lambda connection: connection.execute(select(ratings)).all()):
@@ -137,8 +147,25 @@ class Ratings:
 
     def _put(self, standing: Standing) -> None:
         if standing.pool not in self._pools:
-            self._pools[standing.pool] = _Pool()
+            self._pools[standing.pool] = _Pool(self._is_banned, {})
         self._pools[standing.pool].put(standing)
+
+    def standings(self, pool: str) -> dict[str, Standing]:
+        return dict(self._pools[pool].standings) if pool in self._pools else {}
+
+    def replace(self, pool: str, standings: dict[str, Standing]) -> None:
+        """In memory only."""
+        self._pools[pool] = _Pool(self._is_banned, standings)
+
+    def rank_again(self, name: str) -> None:
+        """After a ban, or its end."""
+        for standing in self.of(name):
+            self._pools[standing.pool].put_back(standing)
+
+    def rename(self, old: str, new: str) -> None:
+        for standing in self.of(old):
+            del self._pools[standing.pool].standings[old]
+            self._pools[standing.pool].put_back(standing._replace(name=new))
 
     # These answer at once.
 
@@ -154,8 +181,9 @@ class Ratings:
         return sorted(pool.standings[name] for pool in self._pools.values() if name in pool.standings)
 
     def pools(self) -> dict[str, int]:
-        """How many players each pool has, the largest first."""
-        sizes = {name: len(pool.standings) for name, pool in self._pools.items()}
+        """How many ranked players each pool has, the largest first."""
+        now = self._timekeeper.wall()
+        sizes = {name: size for name, pool in self._pools.items() if (size := len(pool.order(now)))}
         return dict(sorted(sizes.items(), key=lambda item: (-item[1], item[0])))
 
     def pool_named(self, text: str) -> str:
@@ -172,7 +200,8 @@ class Ratings:
 
     def rank(self, name: str, pool: str) -> int | None:
         """From 1."""
-        return self._pools[pool].index(name, self._timekeeper.wall()) + 1 if self.standing(name, pool).games else None
+        is_ranked = self.standing(name, pool).games and not self._is_banned(name)
+        return self._pools[pool].index(name, self._timekeeper.wall()) + 1 if is_ranked else None
 
     def assess(self, pool: str, name: str, opponent: str, margin: float) -> tuple[Rating, Rating]:
         """Both ratings as they would be after this graded result."""
@@ -225,13 +254,11 @@ class Ratings:
         else:
             margin = 0.0 if result.winner is None else -1.0 if result.winner else 1.0
             score = (margin + 1) / 2
-        moment = self._timekeeper.wall()
         first, second = (self.standing(name, game.pool) for name in table.players)
-        changes = (
-            _change(table.id, moment, first, second, margin, score),
-            _change(table.id, moment, second, first, 0.0 - margin, 1 - score),
-        )
-        standings = [_after(first, changes[0]), _after(second, changes[1])]
+        changes = changes_by(table.id, self._timekeeper.wall(), first, second, margin, score)
+        standings = [after(first, changes[0]), after(second, changes[1])]
+        if game.pool in self.meanwhile:
+            self.meanwhile[game.pool][table.id] = changes
         for standing in standings:
             self._put(standing)
         self._recent[table.id] = changes
@@ -248,6 +275,7 @@ class Ratings:
 
     def _take_back(self, match: int, earlier: list[Standing]) -> None:
         self._recent.pop(match, None)
+        self.meanwhile.get(earlier[0].pool, {}).pop(match, None)
         for standing in earlier:
             self._pools[standing.pool].put_back(standing)
 
@@ -258,7 +286,17 @@ def _change(match: int, moment: float, own: Standing, other: Standing, result: f
     return Change(own.name, own.pool, own.games + 1, match, moment, other.name, result, *before, *after)
 
 
-def _after(old: Standing, change: Change) -> Standing:
+def changes_by(
+    match: int, moment: float, first: Standing, second: Standing, result: float, score: float
+) -> tuple[Change, Change]:
+    """The result and the score are the first player's."""
+    return (
+        _change(match, moment, first, second, result, score),
+        _change(match, moment, second, first, 0.0 - result, 1 - score),
+    )
+
+
+def after(old: Standing, change: Change) -> Standing:
     result = change.result
     counts = old.wins + (result > 0), old.draws + (result == 0), old.losses + (result < 0)
     return Standing(old.pool, old.name, change.rating, change.deviation, change.time, *counts, old.margins + result)

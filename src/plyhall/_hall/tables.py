@@ -208,7 +208,6 @@ class Tables:
         self._presence.notify(table.players, Mishap(error))
 
     def rename(self, old: str, new: str) -> None:
-        self._store.write(partial(archive.rename, old=old, new=new))
         for id, table in self._by_player.pop(old, {}).items():
             self._by_player.setdefault(new, {})[id] = table
             table.rename(old, new)

@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterable
 
 from plyhall._engines.builtin import PLAYERS
 from plyhall._hall.accounts import Accounts
+from plyhall._hall.blocks import Blocks
 from plyhall._hall.names import GUEST_PREFIX
 
 
 class Visibility:
-    def __init__(self, accounts: Accounts) -> None:
+    def __init__(self, accounts: Accounts, blocks: Blocks) -> None:
+        self._blocks = blocks
         self._accounts = accounts
         self._private: dict[int, frozenset[str]] = {}  # each private tournament's people
         self.on_change: list[Callable[[], None]] = []
@@ -48,9 +50,12 @@ class Visibility:
         is_trusted = viewer in PLAYERS or accounts.is_admin(viewer) or accounts.class_of(viewer) == class_name
         return is_trusted or not accounts.is_open("registration")
 
+    def see_each_other(self, name: str, other: str) -> bool:
+        return self.sees(name, other) and self.sees(other, name)
+
     def may_meet(self, name: str, others: Iterable[str]) -> bool:
         """Whether an account may talk and play with each of these."""
-        return all(self.sees(name, other) and self.sees(other, name) for other in others)
+        return all(self.see_each_other(name, other) and not self._blocks.between(name, other) for other in others)
 
     def sees_match(self, viewer: str | None, players: Iterable[str], tournament: int | None) -> bool:
         """Also for a tournament itself, whose players are all whom it names."""

@@ -98,6 +98,8 @@ class Game(ABC):
     """The seat that the asker wants."""
     stake: int | None = None
     """The margin that resigning or running out of time loses by, in games that count it."""
+    is_counted: bool = False
+    """Over the board, a result is written as each side's share of the `stake`."""
     has_rules: bool = True
     """False if `legal_moves` is only a sample, because anything goes."""
     slow: bool = False
@@ -156,6 +158,14 @@ class Game(ABC):
     @abstractmethod
     def explain(self) -> list[str]:
         """The rules in plain words, a paragraph an item."""
+
+    def margin_of_count(self, first: int, second: int) -> int:
+        """With `is_counted`: seat 0's margin if a game ends with these counts. Raises GameError if none can."""
+        raise NotImplementedError
+
+    def count_of_margin(self, margin: int) -> tuple[int, int]:
+        """With `is_counted`: the counts that are written down for this margin."""
+        raise NotImplementedError
 
     def after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
         """What a played-out game is worth when `seat` overran its main time first: a loss at best."""

@@ -76,8 +76,8 @@ def _counted_protocol(hall: Hall, is_proxy: Callable[[str], bool]) -> type[H11Pr
 
 
 class WebServer(uvicorn.Server):
-    def __init__(self, hall: Hall, tls: ssl.SSLContext | None, proxies: str) -> None:
-        app = create_app(hall)
+    def __init__(self, hall: Hall, tls: ssl.SSLContext | None, proxies: str, line_port: int) -> None:
+        app = create_app(hall, f"{'tls://' * bool(tls)}{{host}}:{line_port}")
 
         async def rationed(scope: Scope, receive: Receive, send: Send) -> None:
             try:

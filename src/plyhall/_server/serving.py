@@ -155,10 +155,12 @@ async def serve(settings: Settings, say: Callable[[str], None], bots: Sequence[E
                 f"ggs   {_address(ggs)}",
                 f"line  {'tls://' * bool(secure)}{_address(line)}",
             ]
+            if key := hall.club.invitations.founders_key:
+                addresses.insert(2, f"admin http{secure}://{_address(http)}/invitation/{key}")
             listen = partial(asyncio.get_running_loop().create_server, backlog=_BACKLOG)
             for gateway, sock, tls in ((lines, line, settings.tls), (GgsServer(hall), ggs, None)):
                 stack.callback((await listen(partial(StreamConnection, gateway, Inbox()), sock=sock, ssl=tls)).close)
-            web = WebServer(hall, settings.tls, settings.proxies)
+            web = WebServer(hall, settings.tls, settings.proxies, line.getsockname()[1])
             # Uvicorn closes its socket when it is done, which is after the others.
             serving = asyncio.create_task(web.serve([http.dup()]))
             serving.add_done_callback(lambda _: stopping.set())

@@ -19,11 +19,14 @@ from plyhall._web.guard import Guard, check_request
 from plyhall._web.languages import translator
 from plyhall._web.pages import (
     accounts,
+    admin,
     api,
     downloads,
     health,
     lobby,
     matches,
+    members,
+    over_the_board,
     preferences,
     ratings,
     study,
@@ -37,6 +40,9 @@ mimetypes.add_type("text/javascript", ".js")
 
 _PAGES = (
     accounts,
+    admin,
+    members,
+    over_the_board,
     api,
     downloads,
     health,
@@ -64,10 +70,12 @@ async def _complain(request: Request, error: Exception) -> Response:
     return JSONResponse({"detail": detail}, status, headers)
 
 
-def create_app(hall: Hall) -> FastAPI:
+def create_app(hall: Hall, line_address: str = "{host}:5100") -> FastAPI:
+    """In `line_address`, `{host}` stands for the one that a page was asked from."""
     # The stock documentation pages load their scripts from other sites.
     app = FastAPI(title="Plyhall", version="1", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.hall = hall
+    app.state.line_address = line_address
     app.state.nav = [lobby.NAV, tournaments.NAV, ratings.NAV, *study.NAVS]
     app.state.frames = FrameCache()
     app.state.line = LineServer(hall)

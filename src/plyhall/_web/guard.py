@@ -26,7 +26,16 @@ _HEADERS = {
 
 
 _LONGEST_PATH = 2000  # the router would fail on a number of more than 4,300 digits
-_ALWAYS_OPEN = ("/login", "/session", "/logout", "/preferences", "/strings/{language}.json", "/healthz", "/metrics")
+_ALWAYS_OPEN = (
+    "/login",
+    "/invitation/{key}",
+    "/session",
+    "/logout",
+    "/preferences",
+    "/strings/{language}.json",
+    "/healthz",
+    "/metrics",
+)
 # Other sites add these to any link that is shared there.
 _TRACKER = re.compile("utm_.*|fbclid|gclid|yclid|igshid")
 

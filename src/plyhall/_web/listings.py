@@ -34,6 +34,7 @@ class Summary(BaseModel):
     clock: str | None
     rated: bool
     imported: bool = Field(description="It was played elsewhere, so its players are not accounts of this server.")
+    annulled: bool = Field(default=False, description="An administrator has ruled that it counts for nothing.")
     started: datetime
     ended: datetime | None
     result: Result | None
@@ -58,6 +59,7 @@ def summary_of_row(row: Row[*tuple[Any, ...]]) -> Summary:
         clock=clocks[0] if clocks else None,
         rated=row.rated,
         imported="imported" in row.setup,
+        annulled=row.annulled,
         started=_moment(row.started),
         ended=_moment(row.ended),
         result=Result(

@@ -28,9 +28,12 @@ from markupsafe import Markup
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._hall.accounts import Account
+from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.limits import address_key
+from plyhall._hall.names import DELETED_PREFIX
 from plyhall._hall.receipts import current_receipt
+from plyhall._hall.tournaments.model import AT_THE_BOARD, written
 from plyhall._web.cookies import SESSION, account_of, set_cookie
 from plyhall._web.languages import LANGUAGES, language_of, translations
 from plyhall._web.titles import game_title
@@ -104,11 +107,11 @@ async def read_body(request: Request, limit: int) -> bytes:
     return bytes(body)
 
 
-def form_of(*fields: str) -> Any:
+def form_of(*fields: str, limit: int = _MAX_FORM_BYTES) -> Any:
     """The dependency for a posted form's fields, less the empty ones. It refuses any field but these."""
 
     async def read(request: Request) -> dict[str, str]:
-        pairs = parse_qsl((await read_body(request, _MAX_FORM_BYTES)).decode(errors="replace"))
+        pairs = parse_qsl((await read_body(request, limit)).decode(errors="replace"))
         refuse_others([name for name, _ in pairs], fields, "field")
         return dict(pairs)
 
@@ -123,6 +126,13 @@ def refuse_others(given: Sequence[str], known: Collection[str], what: str) -> No
             raise PlyhallError("there is no {what} {name} here{advice}", what=what, name=quoted(name), advice=advice)
         if count > 1:
             raise PlyhallError("the {what} {name} is given twice", what=what, name=quoted(name))
+
+
+def number_in(form: dict[str, str], field: str) -> int | None:
+    text = form.get(field, "").strip()
+    if text and not (text.isascii() and text.isdigit() and len(text) < 12):
+        raise HallError("syntax", "expected a whole number, not {text}", text=quoted(text))
+    return int(text) if text else None
 
 
 def is_ticked(form: dict[str, str], field: str) -> bool:
@@ -157,6 +167,8 @@ def _moment(seconds: float) -> Markup:
 
 
 def _player(name: str) -> Markup:
+    if name.startswith((AT_THE_BOARD, DELETED_PREFIX)):  # no account's
+        return Markup("<bdi>{}</bdi>").format(written(name))
     return Markup('<a class="player" href="/players/{}"><bdi>{}</bdi></a>').format(quote(name, safe=""), name)
 
 
@@ -177,6 +189,7 @@ def templates(language: str) -> Environment:
     environment.filters.update(
         moment=_moment,
         player=_player,
+        written=written,
         game_title=lambda name: game_title(str(name), words.gettext),
         in_words=lambda error: error.translated(words.gettext),
     )
@@ -190,6 +203,8 @@ async def page(request: Request, template: str, status: int = 200, /, **context:
         "status": status,
         "viewer": await current_account(request),
         "nav": request.app.state.nav if (await _hall(request)).visibility.admits(await viewer_name(request)) else [],
+        "is_admin": (await _hall(request)).accounts.is_admin(await viewer_name(request) or ""),
+        "invitations": (await _hall(request)).tournaments.inviting(await viewer_name(request)),
         "theme": theme if theme in ("light", "dark") else "auto",
         "here": quote(request.url.path) + (f"?{request.url.query}" if request.url.query else ""),
     }

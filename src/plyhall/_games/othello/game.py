@@ -12,6 +12,7 @@ from plyhall._games.othello.position import OthelloPosition
 from plyhall._games.othello.starts import random_start, regular_start
 from plyhall._notation import PASS
 from plyhall._rules.interface import Game, GameError, Outcome, Position
+from plyhall._texts import marked
 
 _TYPE = re.compile(r"(s?)([0-9]+)(.*)", re.DOTALL)
 _MOVE = re.compile(r"[a-n][0-9]{1,2}|pass|pa|ps|--|\(\)")
@@ -54,6 +55,7 @@ class Othello(Game):
         self.anti = "a" in modifiers
         self.bidding = "k" in modifiers
         self.synchro = bool(found[1]) or (self.random_discs > 0 and not self.bidding)
+        self.is_counted = not (self.synchro or self.bidding)
         if not self.bidding and not self.random_discs:
             self.preferred_seat = 0 if "b" in modifiers else 1 if "w" in modifiers else None
         self.ggs_type = "".join(
@@ -124,6 +126,19 @@ class Othello(Game):
                 raise GameError("move {number}, {word}: {error}", number=number, word=word, error=error) from None
         assert isinstance(position, OthelloPosition)
         return position
+
+    def margin_of_count(self, first: int, second: int) -> int:
+        total = first + second
+        if not 4 < total <= self.stake:
+            raise GameError(
+                marked("that makes {total} discs, but a game ends with 5 to {cells}"), total=total, cells=self.stake
+            )
+        lead = 0 if first == second else self.stake - 2 * second if first > second else 2 * first - self.stake
+        return -lead if self.anti else lead
+
+    def count_of_margin(self, margin: int) -> tuple[int, int]:
+        first = (self.stake + (-margin if self.anti else margin)) // 2
+        return first, self.stake - first
 
     def after_overtime(self, outcome: Outcome, seat: int, komi: Decimal) -> Outcome:
         assert outcome.margin is not None

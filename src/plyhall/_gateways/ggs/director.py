@@ -76,7 +76,7 @@ def _number(words: list[str], at: int, missing: int) -> int:
 
 async def _find(session: GgsSession, words: list[str], key: str = "") -> Tournament:
     tournament = await session.hall.tournaments.find(_number(words, 0, 15), session.account.name, key)
-    if not isinstance(tournament.plan.game, Othello):
+    if tournament.plan.otb or not isinstance(tournament.plan.game, Othello):
         raise _failure(16)
     return tournament
 

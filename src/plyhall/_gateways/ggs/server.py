@@ -187,7 +187,7 @@ class GgsServer:
     def _announce(self, news: TournamentNews) -> None:
         """As `/td` does, on the channels `.chat` and `.tourney`."""
         tournament, plan = news.summary, news.summary.plan
-        if tournament.private or not isinstance(plan.game, Othello):
+        if tournament.private or plan.otb or not isinstance(plan.game, Othello):
             return
         name = f"tournament {tournament.id}"
         text = {

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plyhall._hall.accounts import Accounts
 from plyhall._hall.adjournments import Adjournments
+from plyhall._hall.admin_log import AdminLog
 from plyhall._hall.limits import Limits
 from plyhall._hall.presence import Presence
 from plyhall._hall.ratings import Ratings
@@ -25,5 +26,6 @@ class Context(NamedTuple):
     adjournments: Adjournments
     limits: Limits
     scheduler: Scheduler
+    log: AdminLog
     timekeeper: Timekeeper
     rng: Random

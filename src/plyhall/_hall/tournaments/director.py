@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from plyhall._hall.errors import HallError
 from plyhall._hall.table import Table
 from plyhall._hall.tables import GRACE_SECONDS
 from plyhall._hall.tournaments import rounds, storage
@@ -21,7 +22,7 @@ from plyhall._referee import Setup
 
 _log = logging.getLogger(__name__)
 
-Happening = Literal["created", "changed", "round", "result", "finished", "cancelled"]
+Happening = Literal["created", "invited", "changed", "round", "result", "finished", "cancelled"]
 
 _PAUSED, _ABSENT = "the tournament is paused", "a player has not come"
 
@@ -30,6 +31,11 @@ _PAUSED, _ABSENT = "the tournament is paused", "a player has not come"
 class _Wait:
     names: set[str]
     alarm: asyncio.TimerHandle | None = None
+
+
+def _check_no_transcript(pairing: Pairing) -> None:
+    if pairing.transcript:
+        raise HallError("not-now", "that does not fit the game's transcript: take the transcript away first")
 
 
 class Director:
@@ -74,6 +80,10 @@ class Director:
     def rename(self, old: str, new: str) -> None:
         tournament = self.tournament
         tournament.revision += 1
+        if tournament.organiser == old:
+            tournament.organiser = new
+        if old not in tournament.entrants:
+            return
         tournament.entrants[new] = replace(tournament.entrants.pop(old), name=new)
         for entrant in tournament.entrants.values():
             if old in entrant.versus:
@@ -94,7 +104,8 @@ class Director:
         """Store the tournament with these of its parts, tell its followers, and do whatever is next."""
         tournament, store, pairings = self.tournament, self._hall.store, list(pairings)
         tournament.revision += 1
-        if tournament.state == "running" and tournament.due is None and not tournament.undecided():
+        is_resting = tournament.state == "running" and not tournament.undecided()
+        if is_resting and tournament.due is None and not tournament.plan.otb:
             tournament.due = self._hall.timekeeper.wall() + tournament.plan.rest
         with store.together():
             storage.save(store, tournament, lambda: self._reload(tournament.id))
@@ -116,11 +127,13 @@ class Director:
         if self._hall.accounts.is_banned(tournament.organiser):
             self.end("finished" if tournament.round else "cancelled")
             return
-        if tournament.paused or tournament.due is None:
+        if tournament.paused or (tournament.due is None and not tournament.plan.otb):
             return
         if tournament.state == "running" and not rounds.has_more(tournament):
             self._forfeit_unplayed()
             self.end("finished")
+        elif tournament.due is None:
+            return
         elif (seconds := max(tournament.due, self.not_before) - self._hall.timekeeper.wall()) > 0:
             self._alarm = asyncio.get_running_loop().call_later(min(seconds, 60), self.go_on)
         elif tournament.state == "waiting":
@@ -130,6 +143,11 @@ class Director:
             self._alarm = asyncio.get_running_loop().call_later(1, self.go_on)
         elif not self._pairing:
             self._pairing = asyncio.create_task(self._pair(), context=contextvars.Context())  # on nobody's budget
+
+    async def paired(self) -> None:
+        """Wait for a round that is being paired."""
+        while self._pairing and not self._pairing.done():
+            await asyncio.wait([self._pairing])
 
     def begin(self) -> None:
         tournament, ratings = self.tournament, self._hall.ratings
@@ -168,7 +186,7 @@ class Director:
             with self._hall.store.together():
                 self._start_round(pairs)
 
-    def _add_pairing(self, first: str, second: str | None, result: str | None = None) -> Pairing:
+    def add_pairing(self, first: str, second: str | None, result: str | None = None) -> Pairing:
         tournament = self.tournament
         number = next(reversed(tournament.pairings), 0) + 1
         tournament.pairings[number] = Pairing(number, tournament.round, first, second, result=result)
@@ -179,13 +197,13 @@ class Director:
     def _start_round(self, pairs: rounds.Pairs) -> None:
         self.tournament.round += 1
         self.tournament.due = None
-        pairings = [self._add_pairing(first, second, None if second else "bye") for first, second in pairs]
+        pairings = [self.add_pairing(first, second, None if second else "bye") for first, second in pairs]
         for pairing in pairings:
             self._play(pairing, self.tournament.plan.rated)
         self.commit("round", pairings=pairings)
 
     def _play(self, pairing: Pairing, rated: bool) -> None:
-        if pairing.second:
+        if pairing.second and not self.tournament.plan.otb:
             plan, names = self.tournament.plan, (pairing.first, pairing.second)
             setup = replace(Setup.draw(plan.game, names, [plan.clock] * 2, self._hall.rng), seating=(0, 1))
             self._hold(pairing, self._open_table(self.tournament, pairing, setup, rated), names)
@@ -195,7 +213,7 @@ class Director:
         tournament = self.tournament
         if tournament.plan.format == ROUND_ROBIN:
             pairs = [pair for pair in rounds.unplayed(tournament) if any(map(tournament.has, pair))]
-            forfeits = [self._add_pairing(a, b, "1F-0F" if tournament.has(a) else "0F-1F") for a, b in pairs]
+            forfeits = [self.add_pairing(a, b, "1F-0F" if tournament.has(a) else "0F-1F") for a, b in pairs]
             storage.save_pairings(self._hall.store, tournament, forfeits)
 
     def end(self, state: Literal["finished", "cancelled"]) -> None:
@@ -295,12 +313,16 @@ class Director:
         margin = float(result.margins[0]) if result.margins and table.match.game.stake else 0.0
         self.commit("result", self._set_result(pairing, word, margin), [pairing])
 
-    def correct(self, pairing: Pairing, result: str) -> None:
-        pairing.corrected = True
-        margin = pairing.margin if result == pairing.result else 0.0
+    def correct(self, pairing: Pairing, result: str, margin: float | None = None) -> None:
+        if margin is None:
+            margin = pairing.margin if result == pairing.result else 0.0
+        if (result, margin) != (pairing.result, pairing.margin):
+            _check_no_transcript(pairing)
+            pairing.corrected = bool(pairing.result) or not self.tournament.plan.otb
         self.commit("result", self._set_result(pairing, result, margin), [pairing])
 
     def replay(self, pairing: Pairing) -> None:
+        _check_no_transcript(pairing)
         changed = self._set_result(pairing, None)
         pairing.corrected = False
         self.tournament.state, self.tournament.due = "running", None

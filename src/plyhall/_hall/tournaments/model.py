@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -38,8 +39,21 @@ PLAYED = ("1-0", "0-1", "draw")
 State = Literal["waiting", "running", "finished", "cancelled"]
 Status = Literal["in", "invited", "withdrawn", "removed"]
 
+AT_THE_BOARD = "otb:"
+"""Stands before the name of an entrant without an account, so that it is never taken for an account's."""
+
 _USUAL_WAIT = 120
 _CORRESPONDENCE_MS = 6 * 3_600_000
+
+
+def written(name: str) -> str:
+    """An entrant's name as people know it."""
+    return name.removeprefix(AT_THE_BOARD)
+
+
+def as_word(name: str) -> str:
+    """An entrant's name where it must be one word."""
+    return re.sub(r"[\s,/=]+", ".", written(name))
 
 
 @dataclass(frozen=True)
@@ -54,6 +68,8 @@ class Plan:
     rounds: int | None = None  # of a Swiss, where None suits it to the field; or the cycles of a round robin
     rest: int = 10  # seconds between rounds
     wait: int | None = None  # seconds until an absent player forfeits; with 0 their clock just runs
+    otb: bool = False  # over the board: the entrants are only names, and the organiser enters the results
+    brightwell: int | None = None  # the tie-break's constant, where None suits it to the rounds
 
     def __post_init__(self) -> None:
         if self.format not in MAX_ENTRANTS:
@@ -65,6 +81,10 @@ class Plan:
             )
         if len(self.game.seats) != 2:
             raise HallError("bad-tournament", "a tournament needs a game for two players")
+        if self.otb and (self.rated or self.format == LADDER):
+            raise HallError("bad-tournament", "a tournament over the board is a Swiss or a round robin, and unrated")
+        if self.brightwell is not None and not (self.is_counted and 0 <= self.brightwell <= 1000):
+            raise HallError("bad-tournament", "Brightwell's constant is 0 to 1000, for discs counted over the board")
         if self.rated and (reason := why_unrated(self.game, [self.clock])):
             raise HallError("unrated", reason)
         if len(self.title) > MAX_TITLE or not self.title.isprintable():
@@ -86,6 +106,10 @@ class Plan:
             )
 
     @property
+    def is_counted(self) -> bool:
+        return self.otb and self.game.is_counted
+
+    @property
     def patience(self) -> int:
         """`wait`, or its default: nobody is expected to be there when a correspondence game starts."""
         if self.wait is not None:
@@ -100,7 +124,8 @@ class Plan:
     def from_json(cls, data: dict[str, Any]) -> Plan:
         game, clock = parse_game(data["game"], data["definition"]), parse_clock(data["clock"])
         rated = data["rated"] and not why_unrated(game, [clock])  # the first release rated handicaps
-        return cls(data["format"], game, clock, data["title"], rated, data["rounds"], data["rest"], data["wait"])
+        rest = {key: data[key] for key in ("rounds", "rest", "wait", "otb", "brightwell") if key in data}
+        return cls(data["format"], game, clock, data["title"], rated, **rest)
 
 
 @dataclass
@@ -138,6 +163,7 @@ class Pairing:
     result: str | None = None  # a key of POINTS
     margin: float = 0.0  # the first player's, in games that have one
     corrected: bool = False
+    transcript: str | None = None  # of a game over the board, in the notation
 
     def sides(self) -> Iterator[Side]:
         if points := POINTS.get(self.result or ""):
@@ -184,6 +210,9 @@ class Tournament:
     def has(self, name: str) -> bool:
         return name in self.entrants and self.entrants[name].status == "in"
 
+    def invites(self, name: str) -> bool:
+        return name in self.entrants and self.entrants[name].status == "invited"
+
     @property
     def rounds(self) -> int | None:
         """How many are expected as things stand."""
@@ -195,6 +224,17 @@ class Tournament:
         if self.plan.format == SWISS:
             return self.plan.rounds or min(size - 1, math.ceil(math.log2(size)) + 1)
         return max(self.round, (size - 1 + size % 2) * (self.plan.rounds or 1))
+
+    @property
+    def brightwell(self) -> int:
+        """The constant, by default as PAPP proposes it."""
+        usual = 6 if ((self.plan.format == SWISS and self.plan.rounds) or self.rounds or 0) >= 8 else 0
+        return usual if self.plan.brightwell is None else self.plan.brightwell
+
+    def count_of(self, pairing: Pairing) -> tuple[int, int] | None:
+        """The discs of both players, if they are known."""
+        is_known = self.plan.is_counted and (pairing.margin or pairing.result == "draw")
+        return self.plan.game.count_of_margin(round(pairing.margin)) if is_known else None
 
     def undecided(self) -> list[Pairing]:
         return [pairing for pairing in self.pairings.values() if not pairing.result]

@@ -36,8 +36,15 @@ class Organiser:
         if starts is None and plan.format == LADDER:
             starts = self._hall.timekeeper.wall()
         self._check_time(starts)
+        if plan.otb:
+            self._hall.accounts.check_may_speak(name)
         self._hall.limits.spend("tournaments", name)
-        return self._service.open(name, plan, private, starts)
+        tournament = self._service.open(name, plan, private, starts)
+        self._note(tournament, "create")
+        return tournament
+
+    def _note(self, tournament: Tournament, action: str, subject: str = "", detail: str = "") -> None:
+        self._hall.log.note(self._name, action, subject, detail, tournament.id)
 
     def _check_time(self, moment: float | None) -> None:
         if moment is not None and not -60 <= moment - self._hall.timekeeper.wall() <= MAX_SECONDS:
@@ -52,6 +59,8 @@ class Organiser:
 
     def control(self, tournament: Tournament, action: str) -> None:
         """One of `CONTROLS`. `start` also cuts short the rest before a round."""
+        if action == "finish" and tournament.plan.otb and tournament.state == "finished":
+            return  # its last result has done that
         director = self._director(tournament, even_if_over=action in ("private", "public"))
         if action in ("pause", "resume"):
             # Their own clock would stand still while they think.
@@ -74,10 +83,15 @@ class Organiser:
         elif tournament.state == "waiting" and len(tournament.active) < 2 and tournament.plan.format != LADDER:
             raise HallError("not-now", "a tournament needs at least two players")
         else:
-            self.schedule(tournament, self._hall.timekeeper.wall())
+            self._set_due(tournament, self._hall.timekeeper.wall())
+        self._note(tournament, action)
 
     def schedule(self, tournament: Tournament, moment: float) -> None:
         """Set when the next round starts, the first included."""
+        self._set_due(tournament, moment)
+        self._note(tournament, "delay", detail=f"{moment - self._hall.timekeeper.wall():.0f} s")
+
+    def _set_due(self, tournament: Tournament, moment: float) -> None:
         director = self._director(tournament)
         if tournament.undecided():
             raise HallError("not-now", "a round is being played")
@@ -88,11 +102,12 @@ class Organiser:
     def invite(self, tournament: Tournament, account: Account) -> None:
         """Let a player join, even if it is private or closed, or they were removed. A built-in player accepts."""
         self._director(tournament)
-        if account.name in PLAYERS:
+        if account.name in PLAYERS or tournament.plan.otb:
             self._service.enter(tournament, account)
         elif not tournament.has(account.name):
             known = tournament.entrants.get(account.name)
             self._service.set_status(tournament, account.name, "withdrawn" if known and known.number else "invited")
+        self._note(tournament, "invite", account.name)
 
     def add(self, tournament: Tournament, account: Account) -> None:
         """Enter a player unasked. That could cost them rating, so it takes an administrator."""
@@ -100,11 +115,13 @@ class Organiser:
             raise HallError("not-allowed", "only an administrator can enter another player: invite them instead")
         self._director(tournament)
         self._service.enter(tournament, account)
+        self._note(tournament, "add", account.name)
 
     def remove(self, tournament: Tournament, account: Account) -> None:
         """Withdraw a player, and keep them out until they are invited."""
         self._director(tournament)
         self._service.set_status(tournament, account.name, "removed")
+        self._note(tournament, "remove", account.name)
 
     def _pairing(self, tournament: Tournament, number: int) -> tuple[Director, Pairing]:
         director = self._director(tournament, even_if_over=tournament.state == "finished")
@@ -138,12 +155,17 @@ class Organiser:
                 result=quoted(result),
             )
         director.correct(pairing, word)
+        self._note(tournament, "correct", detail=f"#{number} {word}")
 
     def replay(self, tournament: Tournament, number: int) -> None:
-        """Have a pairing played again now, unrated. This takes a finished tournament up again."""
+        """Have a pairing played again now, unrated. This takes a finished tournament up again.
+
+        Over the board, it takes the result away.
+        """
         director, pairing = self._pairing(tournament, number)
         if tournament.plan.format == LADDER and (tournament.is_over or pairing.round < tournament.round):
             raise HallError("not-now", "in a ladder only a game of the present round can be replayed")
         if tournament.paused and self._name in (pairing.first, pairing.second):
             raise HallError("not-now", "resume the tournament before you play in it")
         director.replay(pairing)
+        self._note(tournament, "replay", detail=f"#{number}")

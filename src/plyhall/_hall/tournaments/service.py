@@ -20,6 +20,7 @@ from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
 from plyhall._hall.errors import HallError
 from plyhall._hall.fair_play import check_builtin_players
+from plyhall._hall.names import DELETED_PREFIX, mentions_of
 from plyhall._hall.scheduler import REPLAYS
 from plyhall._hall.table import Table
 from plyhall._hall.tournaments import storage
@@ -163,11 +164,20 @@ class Tournaments:
         return self._hall.visibility.sees_match(name, names, None if has_key else tournament.id)
 
     def rename(self, old: str, new: str) -> None:
-        self._hall.store.write(partial(storage.rename, old=old, new=new))
         self._entries[new] |= self._entries.pop(old, set())
         for director in (*self._live.values(), *self._past.values()):
-            if old in director.tournament.entrants:
+            if old in director.tournament.entrants or old == director.tournament.organiser:
                 director.rename(old, new)
+                if new.startswith(DELETED_PREFIX):
+                    director.go_on()
+
+    def forget(self, name: str) -> None:
+        """An account is about to be deleted."""
+        for tournament in [each.tournament for each in (*self._live.values(), *self._past.values())]:
+            if tournament.organiser == name:
+                tournament.plan = replace(tournament.plan, title=mentions_of(name).sub("…", tournament.plan.title))
+            if tournament.has(name) and not tournament.is_over:
+                self.set_status(tournament, name, "withdrawn")
 
     async def find(self, id: int, viewer: str | None, key: str = "") -> Tournament:
         director = self._live.get(id) or self._past.get(id)
@@ -184,6 +194,9 @@ class Tournaments:
     def live(self, viewer: str | None) -> list[Tournament]:
         """Those that are waiting or running, oldest first."""
         return [each.tournament for _, each in sorted(self._live.items()) if self.may_see(each.tournament, viewer)]
+
+    def inviting(self, name: str | None) -> list[Tournament]:
+        return [each.tournament for each in self._live.values() if name and each.tournament.invites(name)]
 
     async def past(self, viewer: str | None, before: int = storage.MAX_ID, count: int = 20) -> list[Tournament]:
         """Finished ones, newest first."""
@@ -242,12 +255,14 @@ class Tournaments:
 
     def withdraw(self, tournament: Tournament, name: str) -> None:
         """From the next round on; a game in progress is still to be played or resigned."""
-        if tournament.has(name):
+        if tournament.has(name) or tournament.invites(name):
             self.set_status(tournament, name, "withdrawn")
         elif name not in tournament.entrants:
             raise HallError("not-playing", "you are not in tournament {id}", id=tournament.id)
 
     def enter(self, tournament: Tournament, account: Account) -> None:
+        if tournament.plan.otb:
+            raise HallError("not-allowed", "over the board, the organiser enters the players by name")
         if tournament.plan.rated and account.is_guest:
             raise HallError("unrated", "guests cannot play in a rated tournament")
         check_builtin_players([account.name], tournament.plan.game, tournament.plan.clock, tournament.plan.rated)
@@ -259,10 +274,27 @@ class Tournaments:
     def set_status(self, tournament: Tournament, name: str, status: Status) -> None:
         if tournament.is_over:
             raise HallError("not-now", "the tournament is over")
-        if status in ("in", "invited") and not self._hall.visibility.may_meet(name, tournament.people):
-            raise HallError("not-allowed", "on this server pupils play only within their class")
+        if status in ("in", "invited") and not tournament.plan.otb:
+            visibility = self._hall.visibility
+            if not all(visibility.see_each_other(name, other) for other in tournament.people):
+                raise HallError("not-allowed", "on this server pupils play only within their class")
+            # A block between two entrants keeps neither out.
+            if not visibility.may_meet(name, [tournament.organiser]):
+                raise HallError("not-allowed", "that player and the organiser do not play each other")
         if name not in tournament.entrants and len(tournament.entrants) >= _MAX_NAMES:
             raise HallError("full", "a tournament can list {limit} names", limit=_MAX_NAMES)
+        is_news = status == "invited" and not tournament.invites(name)
+        self._live[tournament.id].commit(entrants=[self._change_status(tournament, name, status)])
+        if is_news:
+            self._hall.presence.notify([name], TournamentNews(tournament, "invited", (), replace(tournament)))
+
+    def enter_all(self, tournament: Tournament, names: list[str]) -> None:
+        """Entrants without accounts."""
+        if len(tournament.entrants.keys() | names) > _MAX_NAMES:
+            raise HallError("full", "a tournament can list {limit} names", limit=_MAX_NAMES)
+        self._live[tournament.id].commit(entrants=[self._change_status(tournament, name, "in") for name in names])
+
+    def _change_status(self, tournament: Tournament, name: str, status: Status) -> Entrant:
         entrant = tournament.entrants.setdefault(name, Entrant(name, status))
         entrant.status = status
         if status == "in" and not entrant.number:
@@ -272,7 +304,7 @@ class Tournaments:
             self._entries[name].add(tournament.id)
         elif status != "in" and tournament.state == "waiting":
             entrant.number = 0
-        self._live[tournament.id].commit(entrants=[entrant])
+        return entrant
 
     # For `Organiser`, which checks the right to do these
 

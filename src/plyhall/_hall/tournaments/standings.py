@@ -18,6 +18,8 @@ class Row:
     margin: float = 0.0
     buchholz: float = 0.0
     berger: float = 0.0  # Sonneborn-Berger
+    discs: float = 0.0  # these two where discs are counted over the board
+    brightwell: float = 0.0
     direct: float = 0.0  # points against those with the same points
     rating: float = 0.0  # the present one in a ladder, and otherwise that on entering
     sides: list[Side] = field(default_factory=list)  # empty in a ladder
@@ -70,6 +72,19 @@ def _break_ties(row: Row, rows: dict[str, Row], is_swiss: bool, rounds: int) -> 
         row.berger += strength * side.points
 
 
+def _count_discs(row: Row, rows: dict[str, Row], tournament: Tournament, rounds: int) -> None:
+    """As PAPP does it. What was not played against someone who is still in counts as a draw against oneself."""
+    half, constant = (tournament.plan.game.stake or 0) / 2, tournament.brightwell
+    row.discs = sum(half + side.margin / 2 for side in row.sides if side.played or side.points)
+    real = [
+        (side, side.opponent) for side in row.sides if side.played and side.opponent and tournament.has(side.opponent)
+    ]
+    row.brightwell = sum(half + side.margin / 2 + constant * rows[opponent].points for side, opponent in real)
+    row.brightwell += (max(rounds, len(row.sides)) - len(real)) * (half + constant * row.points)
+    if not constant:
+        row.brightwell = row.discs
+
+
 def standings(tournament: Tournament, rating_of: Callable[[str], tuple[float, float]]) -> list[Row]:
     """Best first. `rating_of` gives a present rating and the figure to rank it by, which a rated ladder goes by."""
     plan = tournament.plan
@@ -92,6 +107,9 @@ def standings(tournament: Tournament, rating_of: Callable[[str], tuple[float, fl
             _break_ties(row, rows, plan.format == SWISS, rounds)
             first = row.buchholz if plan.format == SWISS else row.direct
             keys[name] = row.points, first, row.berger, row.wins, round(row.margin, 3)
+            if plan.is_counted:
+                _count_discs(row, rows, tournament, rounds)
+                keys[name] = row.points, row.brightwell
     ordered = sorted(rows.values(), key=lambda row: keys[row.name], reverse=True)
     ranks: dict[tuple[float, ...], int] = {}
     for place, row in enumerate(ordered, 1):

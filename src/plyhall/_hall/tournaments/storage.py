@@ -35,6 +35,11 @@ def save_pairings(store: Store, tournament: Tournament, changed: Iterable[Pairin
     _replace(store, pairings, [{"tournament": tournament.id, **vars(each)} for each in changed])
 
 
+def drop_pairing(store: Store, tournament: Tournament, number: int) -> None:
+    change = delete(pairings).filter_by(tournament=tournament.id, number=number)
+    store.write(lambda connection: connection.execute(change))
+
+
 def last_id(connection: Connection) -> int:
     return connection.scalar(select(func.max(tournaments.c.id))) or 0
 
@@ -71,8 +76,9 @@ def private_people(connection: Connection) -> dict[int, set[str]]:
     return people
 
 
-def rename(connection: Connection, old: str, new: str) -> None:
-    for id in connection.scalars(select(entrants.c.tournament).filter_by(name=old)).all():
+def rename(connection: Connection, old: str, new: str, only: int | None = None) -> None:
+    """In every tournament, or only in one."""
+    for id in [only] if only else connection.scalars(select(entrants.c.tournament).filter_by(name=old)).all():
         for column in (entrants.c.name, pairings.c.first, pairings.c.second):
             connection.execute(update(column.table).filter_by(tournament=id).where(column == old).values({column: new}))
         for name, versus in connection.execute(

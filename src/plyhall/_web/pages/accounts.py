@@ -1,5 +1,6 @@
 """Coming in as a guest or by password, going out, and tokens for bots."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Request, Response
@@ -9,6 +10,7 @@ from plyhall._gateways.line.verbs.entrance import came_in_with
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.moderation import Expelled
+from plyhall._hall.names import as_login
 from plyhall._web.cookies import SESSION, set_cookie
 from plyhall._web.rendering import (
     Form,
@@ -54,7 +56,8 @@ async def _login_page(request: Request, hall: Hall, form: dict[str, str], error:
         request,
         "login.html",
         status_of(error) if error else 200,
-        is_new=request.url.path == "/register",
+        is_new=request.url.path != "/login",
+        is_founder=hall.club.invitations.is_founders(request.path_params.get("key", "")),
         can_register=hall.accounts.is_open("registration"),
         name=form.get("name", ""),
         next=form.get("next", "/"),
@@ -70,17 +73,29 @@ async def login(request: Request, hall: TheHall, next: str = "/") -> Response:
     return await _login_page(request, hall, {"next": "/" if next.startswith(("/login", "/register")) else next})
 
 
+@router.get("/invitation/{key}")
+async def invitation(request: Request, hall: TheHall, key: str) -> Response:
+    hall.club.invitations.check(key)
+    return await _login_page(request, hall, {"next": "/admin" if hall.club.invitations.is_founders(key) else "/"})
+
+
 @router.post("/login")
 @router.post("/register")
+@router.post("/invitation/{key}")
 async def enter(
-    request: Request, hall: TheHall, form: Annotated[Form, form_of("name", "password", "next", "stay")]
+    request: Request, hall: TheHall, viewer: Viewer, form: Annotated[Form, form_of("name", "password", "next", "stay")]
 ) -> Response:
-    is_new, stays = request.url.path == "/register", is_ticked(form, "stay")
+    is_new, stays = request.url.path != "/login", is_ticked(form, "stay")
+    invitations, key = hall.club.invitations, request.path_params.get("key", "")
+    if invitations.is_founders(key) and viewer and not viewer.is_guest:
+        invitations.found(key, viewer.name)
+        return redirect("/admin")
+    register = partial(invitations.register, key) if key else hall.accounts.register
     try:
         spend(request, "registrations" if is_new else "logins")
         # The line protocol cannot carry blanks at the ends of a password, and it must work there too.
-        name, password = form.get("name", "").strip(), form.get("password", "").strip()
-        account = await (hall.accounts.register if is_new else hall.accounts.log_in)(name, password)
+        name, password = as_login(form.get("name", "")), form.get("password", "").strip()
+        account = await (register if is_new else hall.accounts.log_in)(name, password)
     except HallError as error:
         return await _login_page(request, hall, form, error)
     if is_new and (guest := await hall.accounts.guest_of(request.cookies.get(SESSION, ""))):
@@ -103,7 +118,16 @@ async def log_out(request: Request, hall: TheHall, viewer: Viewer) -> Response:
 async def _account_page(
     request: Request, hall: Hall, name: str, error: HallError | None = None, **news: Any
 ) -> Response:
-    context = {"tokens": await hall.accounts.tokens.labels(name), "token": None, "changed": False, **news}
+    host = request.url.hostname or ""
+    context = {
+        "tokens": await hall.accounts.tokens.labels(name),
+        "token": None,
+        "changed": False,
+        "is_bot": hall.accounts.is_bot(name),
+        "blocked": hall.blocks.of(name),
+        "line_address": request.app.state.line_address.format(host=f"[{host}]" if ":" in host else host),
+        **news,
+    }
     return await page(request, "account.html", status_of(error) if error else 200, error=error, **context)
 
 
@@ -144,3 +168,26 @@ async def change_password(
     hall.accounts.set_password(member.name, hash, keep_token=request.cookies[SESSION])
     hall.presence.notify([member.name], Expelled("logged-out", "your password has been changed"))
     return await _account_page(request, hall, member.name, changed=True)
+
+
+@router.post("/account/bot")
+async def mark_as_bot(hall: TheHall, member: Member, form: Annotated[Form, form_of("bot")]) -> Response:
+    hall.accounts.mark(member.name, "bot", is_ticked(form, "bot"))
+    return redirect("/account")
+
+
+@router.post("/account/delete")
+async def delete(
+    request: Request, hall: TheHall, member: Member, form: Annotated[Form, form_of("password")]
+) -> Response:
+    try:
+        spend(request, "logins")
+        await hall.accounts.log_in(member.name, form.get("password", "").strip())
+        if hall.accounts.is_admin(member.name):
+            raise HallError("not-allowed", "{name} is an administrator: revoke that first", name=member.name)
+    except HallError as error:
+        return await _account_page(request, hall, member.name, error)
+    await hall.club.renamings.delete(member.name, lambda name: hall.admin_log.note(name, "delete", name))
+    response = redirect("/login")
+    set_cookie(request, response, SESSION, "")
+    return response

@@ -1,14 +1,14 @@
 """Creating, joining, following and running tournaments."""
 
 from contextlib import suppress
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Query, Request, Response
 
-from plyhall._errors import PlyhallError, quoted
+from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
-from plyhall._hall.errors import HallError
+from plyhall._hall.club.sheets import as_csv
 from plyhall._hall.hall import Hall
 from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Plan, Tournament
 from plyhall._hall.tournaments.organiser import Organiser
@@ -22,13 +22,16 @@ from plyhall._web.rendering import (
     Nav,
     TheHall,
     Viewer,
+    ViewerName,
     form_of,
     is_ticked,
     new_guest,
+    number_in,
     page,
     redirect,
     status_of,
 )
+from plyhall._web.tournament_table import table_of
 
 router = APIRouter(include_in_schema=False)
 NAV = Nav(marked("Tournaments"), "/tournaments")
@@ -49,6 +52,8 @@ _PLAN_FIELDS = (
     "rest",
     "wait",
     "minutes",
+    "otb",
+    "brightwell",
 )
 
 
@@ -61,13 +66,6 @@ def _usual_games() -> dict[str, str]:
                 if (game := parse_game(text)).has_rules and len(game.seats) == 2:
                     names[text] = game.name
     return names
-
-
-def _number(form: dict[str, str], field: str) -> int | None:
-    text = form.get(field, "").strip()
-    if text and not (text.isascii() and text.isdigit() and len(text) < 12):
-        raise HallError("syntax", "expected a whole number, not {text}", text=quoted(text))
-    return int(text) if text else None
 
 
 @router.get("/tournaments")
@@ -99,18 +97,22 @@ async def create(
     try:
         name = form.get("other", "").strip() or form.get("game", next(iter(games), ""))
         format, game = form.get("format", SWISS), await hall.slow_games.run(parse_game, name)
-        rest, minutes = _number(form, "rest"), _number(form, "minutes")
+        rest, minutes = number_in(form, "rest"), number_in(form, "minutes")
+        # The form hides what does not apply, but a browser still sends it.
+        otb = is_ticked(form, "otb")
         plan = Plan(
             format,
             game,
             parse_clock(form.get("clock", game.default_clock).strip()),
             " ".join(form.get("title", "").split()),
-            is_ticked(form, "rated"),
-            None if format == LADDER else _number(form, "cycles" if format == ROUND_ROBIN else "rounds"),
+            is_ticked(form, "rated") and not otb,
+            None if format == LADDER else number_in(form, "cycles" if format == ROUND_ROBIN else "rounds"),
             Plan.rest if rest is None else rest,
-            _number(form, "wait"),
+            number_in(form, "wait"),
+            otb,
+            number_in(form, "brightwell") if otb and game.is_counted else None,
         )
-        starts = None if minutes is None else hall.timekeeper.wall() + 60 * minutes
+        starts = None if minutes is None or otb else hall.timekeeper.wall() + 60 * minutes
         tournament = Organiser(hall.tournaments, member).create(plan, is_ticked(form, "private"), starts)
     except PlyhallError as error:
         return await page(request, "new-tournament.html", status_of(error), form=form, error=error, games=games)
@@ -121,8 +123,8 @@ def _query(key: str) -> str:
     return f"?{urlencode({'key': key})}" if key else ""
 
 
-async def _view(
-    hall: Hall, tournament: Tournament, viewer: Account | None, key: str, round: int | None
+async def view_of(
+    hall: Hall, tournament: Tournament, viewer: Account | None, key: str, round: int | None, layout: str = ""
 ) -> dict[str, Any]:
     service, name = hall.tournaments, viewer.name if viewer else ""
     revision = tournament.revision
@@ -137,6 +139,8 @@ async def _view(
         "revision": revision,
         "games": games,
         "round": round,
+        "layout": layout,
+        "typed": {},
         "mine": [each for each in tournament.undecided() if name in (each.first, each.second)],
         "may_run": service.may_run(tournament, name),
         "key": key,
@@ -145,9 +149,7 @@ async def _view(
     }
 
 
-async def _show(
-    request: Request, hall: Hall, template: str, view: dict[str, Any], error: PlyhallError | None = None
-) -> Response:
+async def _show(request: Request, template: str, view: dict[str, Any], error: PlyhallError | None = None) -> Response:
     return await page(request, template, status_of(error) if error else 200, error=error, **view)
 
 
@@ -159,6 +161,7 @@ async def show(
     id: int,
     key: str = "",
     round: int | None = None,
+    layout: Literal["", "print", "screen"] = "",
     since: str | None = None,
 ) -> Response:
     """With `since`, a revision, only the part of the page that changes, and only if it has."""
@@ -166,7 +169,17 @@ async def show(
     if since == str(tournament.revision):
         return Response(status_code=204)
     template = "tournament.html" if since is None else "tournament-state.html"
-    return await _show(request, hall, template, await _view(hall, tournament, viewer, key, round))
+    return await _show(request, template, await view_of(hall, tournament, viewer, key, round, layout))
+
+
+@router.get("/tournaments/{id:int}.csv")
+async def table(hall: TheHall, viewer: ViewerName, id: int, key: str = "") -> Response:
+    """The standings and the cross-table."""
+    tournament = await hall.tournaments.find(id, viewer, key)
+    rows = await hall.tournaments.standings(tournament)
+    lines = await hall.scheduler.in_slices(table_of(tournament, rows))
+    headers = {"Content-Disposition": f'attachment; filename="tournament-{id}.csv"'}
+    return Response(as_csv(lines), media_type="text/csv", headers=headers)
 
 
 def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, str], player: Account | None) -> None:
@@ -178,9 +191,9 @@ def _act(hall: Hall, tournament: Tournament, viewer: Account, form: dict[str, st
     elif action in ("invite", "add", "remove") and player:
         {"invite": organiser.invite, "add": organiser.add, "remove": organiser.remove}[action](tournament, player)
     elif action == "correct":
-        organiser.correct(tournament, _number(form, "pairing") or 0, form.get("result", ""))
+        organiser.correct(tournament, number_in(form, "pairing") or 0, form.get("result", ""))
     elif action == "replay":
-        organiser.replay(tournament, _number(form, "pairing") or 0)
+        organiser.replay(tournament, number_in(form, "pairing") or 0)
     else:
         organiser.control(tournament, action)
 
@@ -203,8 +216,10 @@ async def act(
         viewer = await new_guest(request, response)
     try:
         player = await hall.find_player(form["name"].strip(), viewer.name) if "name" in form else None
-        _act(hall, await hall.tournaments.find(id, viewer.name, key), viewer, form, player)
+        _act(hall, tournament := await hall.tournaments.find(id, viewer.name, key), viewer, form, player)
+        if tournament.plan.otb:
+            await hall.tournaments.director(tournament).paired()
     except PlyhallError as error:
         tournament = await hall.tournaments.find(id, viewer.name, key)
-        return await _show(request, hall, "tournament.html", await _view(hall, tournament, viewer, key, None), error)
+        return await _show(request, "tournament.html", await view_of(hall, tournament, viewer, key, None), error)
     return response

@@ -103,6 +103,9 @@ export class News {
     line.on("out", ({ words }) => words[1] === line.name && this.matches.get(words[0].split(".")[0])?.due.clear());
     line.on("result", ({ words }) => this.matches.delete(words[0]));
     line.on("pairing", ({ fields }) => fields.match && this.#ofTournaments.add(fields.match));
+    line.on("news", ({ words: [number, what] }) => {
+      if (what === "invited") this.#note(`${_("You are invited to a tournament:")} ${_("Tournament %(number)s", { number })}`, `/tournaments/${number}`);
+    });
     line.on("declined", ({ fields: { by: name = "", rematch } }) => {
       this.#note(rematch ? _("%(name)s has declined the rematch.", { name }) : _("%(name)s has declined your challenge.", { name }));
     });

@@ -6,8 +6,9 @@ from difflib import get_close_matches
 from plyhall._errors import quoted
 from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.vocabulary import Vocabulary, switch, whole_number
-from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Pairing, Plan, Tournament
+from plyhall._hall.tournaments.model import LADDER, ROUND_ROBIN, SWISS, Pairing, Plan, Tournament, as_word
 from plyhall._hall.tournaments.organiser import CONTROLS, Organiser
+from plyhall._hall.tournaments.over_the_board import OverTheBoard
 from plyhall._hall.tournaments.service import TournamentNews
 from plyhall._hall.tournaments.standings import Row
 from plyhall._protocol import Line, ProtocolError, format_line
@@ -16,7 +17,7 @@ from plyhall._rules import parse_game
 
 words = Vocabulary()
 
-_FIELDS = ("clock", "rated", "private", "in", "rest", "wait")
+_FIELDS = ("clock", "rated", "private", "in", "rest", "wait", "otb", "brightwell")
 _COUNTS = {SWISS: "rounds", ROUND_ROBIN: "cycles"}
 _TITLE = re.compile(r"\stitle=", re.IGNORECASE)
 _COMMANDS = {
@@ -24,9 +25,12 @@ _COMMANDS = {
     "show": "ID [key=]",
     **dict.fromkeys(("follow", "unfollow", *CONTROLS), "ID"),
     "delay": "ID SECONDS",
-    **dict.fromkeys(("invite", "add", "remove"), "ID NAME"),
+    **dict.fromkeys(("invite", "add"), "ID NAME"),
+    "remove": "ID NAME…",
     "correct": "ID PAIRING RESULT",
     "replay": "ID PAIRING",
+    "enter": "ID NAME…",
+    "result": "ID PAIRING RESULT",
 }
 
 
@@ -51,6 +55,8 @@ def _summary(tournament: Tournament, key: str | None = None) -> str:
         next=tournament.due and round(tournament.due),
         private=1 if tournament.private else None,
         closed=1 if tournament.closed else None,
+        otb=1 if plan.otb else None,
+        brightwell=tournament.brightwell if plan.is_counted else None,
         key=key,
     )
     # A field is one word, so the title has a line of its own.
@@ -58,15 +64,17 @@ def _summary(tournament: Tournament, key: str | None = None) -> str:
 
 
 def _pairing_line(tournament: Tournament, pairing: Pairing) -> str:
+    count = tournament.count_of(pairing)
     return format_line(
         "pairing",
         tournament.id,
         pairing.number,
         round=pairing.round,
-        players=",".join(filter(None, (pairing.first, pairing.second))),
+        players=",".join(map(as_word, filter(None, (pairing.first, pairing.second)))),
         match=pairing.match,
         result=pairing.result,
         margin=_figure(pairing.margin) if pairing.margin else None,
+        discs=count and "{}-{}".format(*count),
         corrected=1 if pairing.corrected else None,
     )
 
@@ -76,7 +84,7 @@ def _standing_line(tournament: Tournament, row: Row) -> str:
     return format_line(
         "standing",
         tournament.id,
-        row.name,
+        as_word(row.name),
         rank=row.rank,
         points=_figure(row.points),
         wins=row.wins,
@@ -86,9 +94,12 @@ def _standing_line(tournament: Tournament, row: Row) -> str:
         direct=_figure(row.direct) if format == ROUND_ROBIN else None,
         berger=None if format == LADDER else _figure(row.berger),
         margin=_figure(row.margin) if tournament.plan.game.stake else None,
+        discs=_figure(row.discs) if tournament.plan.is_counted else None,
+        brightwell=_figure(row.brightwell) if tournament.plan.is_counted else None,
         rating=f"{row.rating:.2f}",
         status=row.entrant.status,
-        versus=",".join(f"{name}/{_figure(points)}/{games}" for name, (points, games) in row.versus.items()) or None,
+        versus=",".join(f"{as_word(name)}/{_figure(points)}/{games}" for name, (points, games) in row.versus.items())
+        or None,
     )
 
 
@@ -147,7 +158,9 @@ def _create(session: LineSession, line: Line) -> Tournament:
             raise ProtocolError(
                 "syntax", "title takes the rest of the line, so {key} must come before it", key=quoted(key)
             )
-    numbers = {key: whole_number(fields[key], key) for key in (count, "in", "rest", "wait") if key in fields}
+    numbers = {
+        key: whole_number(fields[key], key) for key in (count, "in", "rest", "wait", "brightwell") if key in fields
+    }
     plan = Plan(
         format,
         game,
@@ -157,6 +170,8 @@ def _create(session: LineSession, line: Line) -> Tournament:
         numbers.get(count),
         numbers.get("rest", Plan.rest),
         numbers.get("wait"),
+        switch(fields.get("otb", "0"), "otb"),
+        numbers.get("brightwell"),
     )
     private = switch(fields.get("private", "0"), "private")
     starts = session.hall.timekeeper.wall() + numbers["in"] if "in" in numbers else None
@@ -166,15 +181,23 @@ def _create(session: LineSession, line: Line) -> Tournament:
 async def _organise(session: LineSession, line: Line, action: str) -> Tournament:
     service, organiser = session.hall.tournaments, Organiser(session.hall.tournaments, session.account)
     word = line.arguments(f"{action} ID")[1]
+    at_boards = OverTheBoard(service, session.account)
+    if action == "enter":
+        at_boards.enter(tournament := await _find(session, word), line.arguments("enter ID NAME…")[2:])
+        return tournament
+    if action == "remove" and (tournament := await _find(session, word)).plan.otb:
+        at_boards.withdraw(tournament, line.arguments("remove ID NAME…")[2])
+        return tournament
     if action in ("invite", "add", "remove"):
-        account = await session.hall.find_player(line.arguments(f"{action} ID NAME")[2], session.account.name)
+        account = await session.hall.find_player(line.arguments(f"{action} ID NAME…")[2], session.account.name)
         tournament = await _find(session, word)
         {"invite": organiser.invite, "add": organiser.add, "remove": organiser.remove}[action](tournament, account)
         return tournament
     tournament = await _find(session, word, line.fields(2).get("key", "") if action == "show" else "")
-    if action == "correct":
-        *_, number, result = line.arguments("correct ID PAIRING RESULT")
-        organiser.correct(tournament, whole_number(number, "a pairing's number"), result)
+    if action in ("correct", "result"):
+        *_, number, result = line.arguments(f"{action} ID PAIRING RESULT")
+        enter = at_boards.enter_result if action == "result" or tournament.plan.otb else organiser.correct
+        enter(tournament, whole_number(number, "a pairing's number"), result)
     elif action == "replay":
         organiser.replay(tournament, whole_number(line.arguments("replay ID PAIRING")[2], "a pairing's number"))
     elif action == "delay":
@@ -187,6 +210,8 @@ async def _organise(session: LineSession, line: Line, action: str) -> Tournament
         service.unfollow(session, tournament.id)
     elif action != "show":
         organiser.control(tournament, action)
+        if tournament.plan.otb:
+            await service.director(tournament).paired()
     return tournament
 
 

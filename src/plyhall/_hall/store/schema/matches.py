@@ -1,6 +1,6 @@
 """Matches and their logs."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Double, Index, Integer, Table, Text, false
 
 from plyhall._hall.store.schema import metadata
 
@@ -17,6 +17,7 @@ matches = Table(
     Column("log", Text),
     Column("result", JSON(none_as_null=True)),
     Column("tournament", BigInteger),
+    Column("annulled", Boolean, nullable=False, server_default=false()),
     Index("matches_by_end", "ended"),
     Index("matches_by_game", "game", "id"),
 )

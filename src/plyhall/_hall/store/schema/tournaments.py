@@ -45,5 +45,6 @@ pairings = Table(
     Column("result", Text),
     Column("margin", Double, nullable=False),
     Column("corrected", Boolean, nullable=False),
+    Column("transcript", Text),  # of a game over the board, in the notation
     sqlite_with_rowid=False,
 )

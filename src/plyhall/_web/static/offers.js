@@ -1,1 +1,0 @@
-export { News as Offers } from "./news.js";
