@@ -5,6 +5,13 @@ import { byId } from "./dom.js";
 document.querySelector("[data-print]")?.addEventListener("click", () => print());
 if (document.querySelector("[data-reload]")) setTimeout(() => location.reload(), 2000);
 
+const address = document.getElementById("slip-address");
+if (address instanceof HTMLInputElement) {
+  address.addEventListener("input", () => {
+    for (const each of document.querySelectorAll(".slips .address")) each.textContent = address.value;
+  });
+}
+
 const chooser = document.getElementById("list-file");
 if (chooser instanceof HTMLInputElement) {
   // The server decodes it, so that it is read just as at the shell.
