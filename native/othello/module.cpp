@@ -8,6 +8,7 @@
 #include "../batch.hpp"
 #include "counting.hpp"
 #include "learning.hpp"
+#include "trail.hpp"
 #include "training.hpp"
 
 namespace nb = nanobind;
@@ -326,6 +327,7 @@ NB_MODULE(othello, module) {
     module.def("perft", count_leaves);
     module.def("playouts", play_randomly);
     module.def("replay", replay);
+    module.def("steps", trail::steps);
     module.def("batch", new_batch);
     bind_batch<Narrow>(module, "NarrowBatch");
     bind_batch<Wide>(module, "WideBatch");

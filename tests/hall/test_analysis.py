@@ -5,8 +5,8 @@ import httpx
 import pytest
 
 from plyhall import _native, parse_game
-from plyhall._hall import analysis
 from plyhall._hall.hall import open_hall
+from plyhall._hall.study import analysis
 from plyhall._referee import UNTIMED, Setup
 from plyhall._web.app import create_app
 from support.needs import missing

@@ -8,7 +8,7 @@ from sqlalchemy import select
 from plyhall._hall import archive
 from plyhall._hall.errors import HallError
 from plyhall._hall.import_targets import Alone
-from plyhall._hall.imports import Importer
+from plyhall._hall.imports import Importer, prepare
 from plyhall._hall.names import check_name
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.matches import match_players, matches
@@ -20,8 +20,8 @@ async def test_imported_games_are_unrated_marked_and_nobodys(tmp_path):
     importer = Importer(Alone(store))
     game = replace(one(GGF), players=("ann", "b\0b"), info={"Event": "Cup", "Date": "1999"})
     for event in ("Cup", "Cup - 1999", "", "League"):
-        importer.add([replace(game, info=game.info | {"Event": event})], [None])
-    importer.add([replace(game, moves=game.moves[:4], result=None)], [None])
+        importer.add(prepare([replace(game, info=game.info | {"Event": event})], [None]))
+    importer.add(prepare([replace(game, moves=game.moves[:4], result=None)], [None]))
     await asyncio.to_thread(importer.flush)
     assert (importer.added, importer.known) == (3, 2)
     rows = await store.read(lambda connection: connection.execute(select(matches).order_by(matches.c.id)).all())

@@ -22,8 +22,9 @@ async def store(request, tmp_path):
         await store.close()
 
 
-async def test_paging_finds_each_match_once(store, monkeypatch):
-    monkeypatch.setattr(search, "WINDOW", 7)
+@pytest.mark.parametrize("window", [7, 100])
+async def test_paging_finds_each_match_once(store, monkeypatch, window):
+    monkeypatch.setattr(search, "WINDOW", window)
     rng, games = Random(1), ["othello:8", "othello:10", "chess", "chess:atomic", "chessboard:1"]
     rows = [
         {"id": id, "game": rng.choice(games), "ended": rng.choice([None, 1, 2, 3, 4]), "player": rng.choice("ab")}
@@ -43,7 +44,7 @@ async def test_paging_finds_each_match_once(store, monkeypatch):
             if player in (None, row["player"]) and game in (None, row["game"])
             if family in (None, row["game"].split(":")[0])
         ]
-        expected.sort(key=lambda row: (0 if player else row["ended"], row["id"]), reverse=True)
+        expected.sort(key=lambda row: (row["ended"], row["id"]), reverse=True)
         query, found, after = search.Query(player, game, family, since, before), [], None
         while True:
             page = await store.read(partial(search.search, query=query, after=after, size=4))

@@ -1,13 +1,14 @@
 """Matches in the store."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from plyhall._hall.errors import HallError
+from plyhall._hall.store.prepared import Prepared
 from plyhall._hall.store.schema.matches import entries, match_players, matches
 from plyhall._hall.store.schema.ratings import rating_changes
 from plyhall._numbers import plain
@@ -16,10 +17,10 @@ from plyhall._records.model import Record, records_of
 from plyhall._referee import Match, Setup
 
 _MAX_ID = 2**63 - 1
-# Built once, since building a statement costs more than running it.
-_ADD_MATCH, _ADD_PLAYERS = insert(matches), insert(match_players)
-_END_MATCH = update(matches).where(matches.c.id == bindparam("match_id"))
-_DROP_ENTRIES = delete(entries).where(entries.c.match == bindparam("match_id"))
+_ADD_MATCH = Prepared(insert(matches), "id", "game", "setup", "rated", "started", "tournament")
+_ADD_PLAYER = Prepared(insert(match_players), "name", "match")
+_END_MATCH = Prepared(update(matches).where(matches.c.id == bindparam("match_id")), "ended", "log", "result")
+_DROP_ENTRIES = Prepared(delete(entries).where(entries.c.match == bindparam("match_id")))
 
 
 class StoredMatch(NamedTuple):
@@ -31,6 +32,7 @@ class StoredMatch(NamedTuple):
     log: list[str]
     tournament: int | None = None
     ratings: tuple[tuple[str, float], ...] = ()  # by name, before a match that was rated
+    is_annulled: bool = False
 
     @property
     def imported(self) -> bool:
@@ -58,8 +60,9 @@ def last_id(connection: Connection) -> int:
 
 def add(connection: Connection, id: int, setup: Setup, rated: bool, started: float, tournament: int | None) -> None:
     row = {"id": id, "game": setup.game.name, "setup": setup.to_json(), "rated": rated, "started": started}
-    connection.execute(_ADD_MATCH, row | {"tournament": tournament})
-    connection.execute(_ADD_PLAYERS, [{"name": name, "match": id} for name in set(setup.players)])
+    _ADD_MATCH.run(connection, **row, tournament=tournament)
+    for name in set(setup.players):
+        _ADD_PLAYER.run(connection, name=name, match=id)
 
 
 def close(connection: Connection, id: int, match: Match, ended: float) -> None:
@@ -71,8 +74,8 @@ def close(connection: Connection, id: int, match: Match, ended: float) -> None:
         "reasons": [board.outcome.reason for board in match.boards if board.outcome],
         "seating": list(match.boards[0].seating),
     }
-    connection.execute(_END_MATCH, {"match_id": id, "ended": ended, "log": "\n".join(match.log), "result": result})
-    connection.execute(_DROP_ENTRIES, {"match_id": id})
+    _END_MATCH.run(connection, match_id=id, ended=ended, log="\n".join(match.log), result=result)
+    _DROP_ENTRIES.run(connection, match_id=id)
 
 
 def unfinished(connection: Connection) -> Iterator[StoredMatch]:
@@ -92,3 +95,15 @@ def finished(connection: Connection, id: int) -> StoredMatch | None:
     before = select(rating_changes.c.name, rating_changes.c.old_rating).filter_by(match=id)
     ratings = tuple((name, rating) for name, rating in connection.execute(before)) if row.rated else ()
     return StoredMatch(id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"), row.tournament, ratings)
+
+
+def finished_among(connection: Connection, ids: Collection[int]) -> list[StoredMatch]:
+    """Without their ratings."""
+    rows = connection.execute(select(matches).where(matches.c.id.in_(ids)).order_by(matches.c.id))
+    return [
+        StoredMatch(
+            row.id, row.setup, row.rated, row.started, row.ended, row.log.split("\n"), row.tournament, (), row.annulled
+        )
+        for row in rows
+        if row.ended is not None
+    ]

@@ -6,11 +6,11 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Protocol
 
 from sqlalchemy import URL, Connection, select, update
 
 from plyhall._hall import archive
+from plyhall._hall.imports import Target
 from plyhall._hall.running_server import through_server
 from plyhall._hall.store import Store, StoreError
 from plyhall._hall.store.database import StoreInUse, engine_for, is_current, locate, sqlite_file
@@ -20,21 +20,9 @@ from plyhall._hall.store.writer import Change
 _MOST_RESERVED = 2000
 
 
-class Target(Protocol):
-    batch: int
-    """How many matches go into a commit."""
-
-    def reserve(self, count: int) -> None:
-        """Before a commit that may add so many matches."""
-
-    def ids(self, connection: Connection) -> Iterator[int]: ...
-
-    def commit(self, change: Change) -> bool:
-        """False if the change was faulty."""
-
-
 class Alone:
-    batch = 500
+    batch = 1024
+    seals = True
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -53,6 +41,7 @@ class Alone:
 
 class _BesideServer:
     batch = 50  # the server's moves wait for each of these commits
+    seals = False
 
     def __init__(self, place: URL) -> None:
         self._place = place

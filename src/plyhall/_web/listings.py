@@ -14,8 +14,11 @@ from plyhall._hall import search
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.imports import imported_name
+from plyhall._hall.study.lanes import BOARDS
 from plyhall._hall.table import Table
 from plyhall._rules import families, parse_game
+from plyhall._study.exploring import key_at
+from plyhall._study.lines import Address
 from plyhall._web.rendering import TheHall, ViewerName
 
 _Day = Annotated[date | None, BeforeValidator(lambda text: text or None)]  # a form sends its empty fields too
@@ -38,6 +41,10 @@ class Summary(BaseModel):
     started: datetime
     ended: datetime | None
     result: Result | None
+    event: str | None = Field(default=None, description="An imported game's, or the title of a tournament held here.")
+    date: str | None = Field(
+        default=None, description="Of an imported game, as far as it is known: 2024-09-15, or just 2024."
+    )
 
 
 class Listing(BaseModel):
@@ -49,7 +56,12 @@ def _moment(seconds: float) -> datetime:
     return datetime.fromtimestamp(0, UTC) + timedelta(seconds=seconds)
 
 
-def summary_of_row(row: Row[*tuple[Any, ...]]) -> Summary:
+def _date(row: Row[*tuple[Any, ...]], label: search.Label) -> str | None:
+    is_unindexed = label.date is None and "imported" in row.setup
+    return str(_moment(row.ended).year) if is_unindexed else label.date or None
+
+
+def summary_of_row(row: Row[*tuple[Any, ...]], label: search.Label) -> Summary:
     names, result, clocks = row.setup["players"], row.result, row.setup.get("clocks")
     seating = result["seating"]
     return Summary(
@@ -67,7 +79,15 @@ def summary_of_row(row: Row[*tuple[Any, ...]]) -> Summary:
             margins=result["margins"] and [result["margins"][player] for player in seating],
             reasons=result["reasons"],
         ),
+        event=label.event,
+        date=_date(row, label),
     )
+
+
+async def summaries_of(hall: Hall, rows: list[Row[*tuple[Any, ...]]]) -> list[Summary]:
+    has_labels = any(row.tournament or "imported" in row.setup for row in rows)
+    labels = await hall.store.read(partial(search.labels, rows=rows)) if has_labels else {}
+    return [summary_of_row(row, labels.get(row.id, search.Label())) for row in rows]
 
 
 def summary_of_table(table: Table) -> Summary:
@@ -95,7 +115,31 @@ async def find_summary(hall: Hall, viewer: str | None, id: int) -> Summary:
     row = await hall.store.read(partial(search.summary_row, id=id))
     if row is None or not _is_shown(hall, viewer, row):
         raise HallError("no-such-match", "there is no match {id}", id=id)
-    return summary_of_row(row)
+    return (await summaries_of(hall, [row]))[0]
+
+
+async def player_named(hall: Hall, viewer: str | None, player: str) -> str:
+    """An account's name as it is spelt, or else that of a player of imported games."""
+    if not player.isprintable():
+        raise PlyhallError("{player} is not a player's name", player=quoted(player))
+    account = await hall.accounts.find(player)
+    if account and hall.visibility.sees(viewer, account.name):
+        return account.name
+    return imported_name(player.removesuffix(" (imported)"))
+
+
+async def names_like(hall: Hall, viewer: str | None, text: str) -> search.Wanted:
+    found = await hall.store.read(partial(search.accounts_like, text=text))
+    return search.Wanted(text, [name for name in found if hall.visibility.sees(viewer, name)])
+
+
+async def _events_like(hall: Hall, viewer: str | None, text: str) -> search.Wanted:
+    found = await hall.store.read(partial(search.tournaments_like, text=text))
+    return search.Wanted(text, [id for id in found if hall.visibility.sees_match(viewer, (), id)])
+
+
+Moves = Annotated[str, Query(max_length=60_000, description="From the position or the start, such as `F5/D6`.")]
+PositionText = Annotated[str, Query(max_length=20_000, description="A position of `game`, in place of its start.")]
 
 
 async def _query(
@@ -105,23 +149,31 @@ async def _query(
     game: Annotated[str, Query(description="A game's name, or a whole family's.")] = "",
     since: Annotated[_Day, Query(description="The first day on which a match may have ended, in UTC.")] = None,
     until: Annotated[_Day, Query(description="The last such day.")] = None,
+    name: Annotated[str, Query(max_length=200, description="Parts of a player's name, in any case and order.")] = "",
+    event: Annotated[str, Query(max_length=200, description="Parts of an event's name, likewise.")] = "",
+    position: PositionText = "",
+    moves: Moves = "",
 ) -> search.Query:
-    player, game = player.strip(), game.strip()
-    if not player.isprintable():
-        raise PlyhallError("{player} is not a player's name", player=quoted(player))
-    account = await hall.accounts.find(player) if player else None
-    if account and hall.visibility.sees(viewer, account.name):
-        player = account.name
-    elif player:
-        player = imported_name(player.removesuffix(" (imported)"))
+    player, game, name, event = player.strip(), game.strip(), name.strip(), event.strip()
+    key = None
+    if position.strip() or moves.strip():
+        if not game:
+            raise PlyhallError("to search by position, name its game")
+        await hall.study.help.check(viewer, game)
+        key, game = await hall.scheduler.run(BOARDS, key_at, Address(game, position.strip(), moves)), ""
+    if key or name or event:
+        await hall.study.indexer.catch_up()
     family = next((each.name for each in families() if each.name == game.lower()), None)
     first, last = (datetime.combine(day, time(), UTC).timestamp() if day else None for day in (since, until))
     return search.Query(
-        player or None,
+        await player_named(hall, viewer, player) if player else None,
         None if family or not game else (await hall.slow_games.run(parse_game, game)).name,
         family,
         first,
         None if last is None else last + 86_400,
+        await names_like(hall, viewer, name) if name else None,
+        await _events_like(hall, viewer, event) if event else None,
+        key,
     )
 
 
@@ -145,4 +197,4 @@ async def find_rows(
 async def find_page(hall: Hall, viewer: str | None, query: search.Query, after: str, size: int) -> Listing:
     page = await find_rows(hall, viewer, query, _place(after), size)
     following = page.next and f"{float(page.next.ended)!r}_{page.next.id}"
-    return Listing(matches=list(map(summary_of_row, page.rows)), next=following)
+    return Listing(matches=await summaries_of(hall, page.rows), next=following)

@@ -19,32 +19,20 @@ def command(
 ) -> None:
     """Add old games to a server's archive, unrated and marked as imported. The server may be running."""
     from plyhall._hall.import_targets import target_at
-    from plyhall._hall.imports import Importer
+    from plyhall._hall.imports import Importer, screen
     from plyhall._hall.store import default_folder
-    from plyhall._records.checking import check_record
     from plyhall._records.formats import in_matches
-    from plyhall._records.model import Record, RecordError
 
     with target_at(data or default_folder(), db) as store:
         importer, refused = Importer(store), 0
         with closing(entries(files, encoding, rules, every_file=True)) as games:
             for match in in_matches(games, lambda entry: entry.record):
-                boards = [entry.record for entry in match if isinstance(entry.record, Record)]
-                verdicts = [check_record(board) for board in boards]
-                allowed = ("ok", "mismatch") if keep_mismatches else ("ok",)
-                faults = [f"{each.status}: {each.message}" for each in verdicts if each.status not in allowed]
-                if not boards:
-                    faults.append(f"unreadable: {match[0].record}")
-                elif not any(board.moves or board.result for board in boards):
-                    faults.append("this is a position, not a game")
-                if not faults:
-                    try:
-                        importer.add(boards, [verdict.computed for verdict in verdicts])
-                    except RecordError as error:
-                        faults.append(str(error))
-                if faults:
+                found = screen([entry.record for entry in match], keep_mismatches)
+                if isinstance(found, str):
                     refused += 1
-                    tell(f"{place(match[0])}: left out: {'; '.join(faults)}")
+                    tell(f"{place(match[0])}: left out: {found}")
+                else:
+                    importer.add(found)
         importer.flush()
     ids = f" as {importer.first_id}" + f" to {importer.last_id}" * (importer.added > 1) if importer.added else ""
     completed = f" ({importer.completed:,} of them given more names or notes)" * bool(importer.completed)

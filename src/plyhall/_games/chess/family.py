@@ -7,6 +7,7 @@ from plyhall._games.chess import xboard_server
 from plyhall._games.chess.definitions import read_definition
 from plyhall._games.chess.formats import ChessFormats
 from plyhall._games.chess.game import Chess, built_in_variants
+from plyhall._games.chess.study import ChessStudying
 from plyhall._games.chess.uci import UciDriver
 from plyhall._games.chess.xboard import ChessDialect
 from plyhall._rules import Family, Field, Preset
@@ -38,7 +39,7 @@ class ChessFamily(Family):
     presets = (Preset("chess", "10m+5s", marked("And a hundred variants"), "E2:E4 E7:E5 G1:F3 B8:C6 F1:B5"),)
     tournament_games = ("chess:crazyhouse",)
     typing_help = "Type a move, such as e2:e4, e2e4, Nf3, O-O, e8=Q or N@f3; in amazons, d1:d7&g7 moves and shoots."
-    parts = (ChessFormats(), ChessEngines())
+    parts = (ChessFormats(), ChessEngines(), ChessStudying())
 
     def game(self, options: str) -> Chess:
         return Chess(options)

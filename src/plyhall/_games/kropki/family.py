@@ -10,6 +10,7 @@ from plyhall._games.kropki.learning import KropkiLearning
 from plyhall._games.kropki.protocols.gtp import KataGoDotsDialect
 from plyhall._games.kropki.protocols.kropla import KroplaDriver
 from plyhall._games.kropki.rules import MEANINGS, PRESETS, TAGS
+from plyhall._games.kropki.study import KropkiPuzzles, KropkiStudying
 from plyhall._rules import Family, Field, Game, Preset
 from plyhall._texts import Translate, marked
 
@@ -64,7 +65,7 @@ class KropkiFamily(Family):
         "Illegal-NotMinimal": marked("These rules allow only the smallest chain round a dot."),
         "Illegal-Stop": marked("These rules have no stop."),
     }
-    parts = (KropkiFormats(), KropkiEngines(), KropkiLearning())
+    parts = (KropkiFormats(), KropkiEngines(), KropkiLearning(), KropkiStudying(), KropkiPuzzles())
 
     def game(self, options: str) -> Kropki:
         return Kropki(options)

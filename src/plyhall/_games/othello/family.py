@@ -13,6 +13,7 @@ from plyhall._games.othello.protocols import gtp_server, nboard_server
 from plyhall._games.othello.protocols.gtp import OthelloDialect
 from plyhall._games.othello.protocols.nboard import NBoardDriver
 from plyhall._games.othello.protocols.xboard import ReversiDialect
+from plyhall._games.othello.study import OthelloPuzzles, OthelloStudying
 from plyhall._rules import Family, Field, Game, Position, Preset
 from plyhall._texts import Translate, marked
 
@@ -43,7 +44,7 @@ class OthelloFamily(Family):
     tournament_games = ("8k", "6", "10")
     typing_help = "Type a move, such as f5 or pass. With a komi bid: f5 +4."
     refusals = {"Illegal-NoFlip": marked("A disc there would flip nothing.")}  # noqa: RUF012
-    parts = (OthelloFormats(), OthelloEngines(), OthelloLearning())
+    parts = (OthelloFormats(), OthelloEngines(), OthelloLearning(), OthelloStudying(), OthelloPuzzles())
 
     def game(self, options: str) -> Othello:
         return Othello(options)

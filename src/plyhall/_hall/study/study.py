@@ -1,11 +1,17 @@
 """The study tools of one hall: what each uses, and when it runs."""
 
+import asyncio
 from contextlib import ExitStack
 
-from plyhall._hall.analysis import Analyses
 from plyhall._hall.limits import Limits
+from plyhall._hall.positions.indexer import Indexer
 from plyhall._hall.scheduler import Scheduler
 from plyhall._hall.store import Store
+from plyhall._hall.study.analysis import Analyses
+from plyhall._hall.study.help import Help
+from plyhall._hall.study.studies import Studies
+from plyhall._hall.study.trainer import Trainer
+from plyhall._hall.study.uploaded import Uploaded
 from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.visibility import Visibility
@@ -21,7 +27,15 @@ class Study:
         scheduler: Scheduler,
         timekeeper: Timekeeper,
     ) -> None:
-        self.analyses = Analyses(tables, limits, scheduler)
+        self.help = Help(tables, scheduler)
+        self.analyses = Analyses(store, tables, self.help, limits, scheduler)
+        self.studies = Studies(store, visibility, limits, timekeeper)
+        self.trainer = Trainer(store, visibility, self.help, scheduler)
+        self.indexer = Indexer(store, scheduler)
+        self.uploaded = Uploaded(store, tables, scheduler, self.indexer.wake)
+        tables.on_finish.append(self.indexer.finished)
 
     async def start(self, stopping: ExitStack) -> None:
         stopping.callback(self.analyses.stop)
+        stopping.callback(self.uploaded.stop)
+        stopping.callback(asyncio.create_task(self.indexer.run()).cancel)

@@ -1,66 +1,49 @@
-"""The analysis of a finished match, which the replay page polls."""
+"""The review of a finished match, which its page polls."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, HTTPException, Query, Request
 
 from plyhall._engines.analysis import NotAnalysable
-from plyhall._hall.analysis import Analysis, StillInPlay
 from plyhall._hall.limits import address_key
+from plyhall._hall.study.analysis import Analysis
 from plyhall._native import KernelMissing
 from plyhall._web.rendering import TheHall, ViewerName
 
 router = APIRouter()
 
 
-def _nothing(state: str) -> dict[str, Any]:
-    return {"state": state, "players": [], "total": 0, "start": None, "moves": []}
+def described(analysis: Analysis, players: list[str]) -> dict[str, Any]:
+    state, total, start, moves = analysis.state, analysis.total, analysis.start, analysis.moves
+    return {"state": state, "players": players, "total": total, "start": start, "moves": moves[:]}
 
 
-def _described(analysis: Analysis | None) -> dict[str, Any]:
-    if analysis is None:
-        return _nothing("none")
-    moves = [
-        {"seat": seat, "move": move, "score": each.after, "loss": each.loss, "better": each.better and str(each.better)}
-        for (seat, move), each in zip(analysis.moves, analysis.judged, strict=False)
-    ]
-    start = analysis.judged[0].before if analysis.judged else None
-    return {
-        "state": analysis.state,
-        "players": analysis.players,
-        "total": len(analysis.moves),
-        "start": start,
-        "moves": moves,
-    }
-
-
-@contextmanager
-def _with_fitting_status() -> Iterator[None]:
-    try:
-        yield
-    except StillInPlay as error:
-        raise HTTPException(409, str(error)) from None
-    except KernelMissing as error:
-        raise HTTPException(501, str(error)) from None
+def address_of(request: Request) -> str:
+    return address_key(request.client.host) if request.client else ""
 
 
 @router.get("/api/matches/{id}/analysis")
 async def analysis(hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -> dict[str, Any]:
     """The moves that have been judged so far. Scores are the first seat's."""
-    with _with_fitting_status():
-        try:
-            return _described(await hall.study.analyses.find(id, board, viewer))
-        except NotAnalysable:
-            return _nothing("unsupported")
-        except KernelMissing:
-            return _nothing("uninstalled")
+    try:
+        return described(*await hall.study.analyses.of_match(id, board, viewer))
+    except (NotAnalysable, KernelMissing) as error:
+        return described(Analysis(), []) | {
+            "state": "uninstalled" if isinstance(error, KernelMissing) else "unsupported"
+        }
 
 
 @router.post("/api/matches/{id}/analysis", status_code=202)
-async def analyse(request: Request, hall: TheHall, viewer: ViewerName, id: int, board: int = 0) -> dict[str, Any]:
+async def analyse(
+    request: Request,
+    hall: TheHall,
+    viewer: ViewerName,
+    id: int,
+    board: int = 0,
+    watched: Annotated[bool, Query(description="Give it up once nobody has asked after it for five seconds.")] = False,
+) -> dict[str, Any]:
     """Put a finished match in the queue for analysis."""
-    with _with_fitting_status():
-        await hall.study.analyses.ask(id, board, viewer, address_key(request.client.host) if request.client else "")
-    return await analysis(hall, viewer, id, board)
+    try:
+        return described(*await hall.study.analyses.of_match(id, board, viewer, address_of(request), watched))
+    except KernelMissing as error:
+        raise HTTPException(501, str(error)) from None
