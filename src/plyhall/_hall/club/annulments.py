@@ -6,6 +6,7 @@ every result at every moment, so after a crash the work just starts again.
 
 import asyncio
 import sys
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -22,10 +23,10 @@ from plyhall._hall.store.schema.ratings import rating_changes
 from plyhall._stats.glicko import Rating, after_match, graded
 
 _T = TypeVar("_T")
+_LONGEST_REST = 0.02
 _Pair = tuple[Change, Change]
 _Career = deque[tuple[Any, ...]]  # as bare tuples, which the garbage collector need not walk
-_AT_ONCE = 100
-_REST_SECONDS = 0.002
+_AT_ONCE = 40  # matches in a commit, which other people's moves share
 
 
 def _batches(items: Iterable[_T], size: int = _AT_ONCE) -> Iterator[list[_T]]:
@@ -39,9 +40,9 @@ def _read_careers(connection: Connection, pool: str, standings: list[Standing]) 
     games = {each.name: each.games for each in standings}
     query = select(rating_changes).filter_by(pool=pool).where(rating_changes.c.name.in_(games))
     careers: dict[str, _Career] = defaultdict(deque)
-    for name, _, number, match, time, opponent, *rest in connection.execute(query.order_by("name", "number")):
+    for name, _, number, match, moment, opponent, *rest in connection.execute(query.order_by("name", "number")):
         if number <= games[name]:
-            careers[name].append((sys.intern(name), pool, number, match, time, sys.intern(opponent), *rest))
+            careers[name].append((sys.intern(name), pool, number, match, moment, sys.intern(opponent), *rest))
     return careers
 
 
@@ -146,9 +147,9 @@ class Annulments:
             for some in _batches(before.values(), 20):
                 careers |= await store.read(partial(_read_careers, pool=pool, standings=some))
             for pairs in _batches(_in_order(careers)):
-                await self._store_again(*history.add(pairs))
+                await self._store_again(history, pairs)
             while len(meanwhile) > _AT_ONCE:
-                await self._store_again(*history.add([meanwhile.pop(id) for id in list(islice(meanwhile, _AT_ONCE))]))
+                await self._store_again(history, [meanwhile.pop(id) for id in list(islice(meanwhile, _AT_ONCE))])
             # From the last of them to the new standings nothing awaits, so no match can slip in between.
             ids, changes = history.add(meanwhile.values())
             before = ratings.standings(pool)
@@ -161,7 +162,9 @@ class Annulments:
             if changed := [each for each in standings if each != before[each.name]]:
                 await store.commit(partial(save_standings, standings=changed))
 
-    async def _store_again(self, ids: list[int], changes: list[Change]) -> None:
+    async def _store_again(self, history: _History, pairs: list[_Pair]) -> None:
+        began = time.perf_counter()
+        ids, changes = history.add(pairs)
         if ids:
             await self._store.commit(partial(_rewrite, ids=ids, changes=changes))
-        await asyncio.sleep(_REST_SECONDS)
+        await asyncio.sleep(min(time.perf_counter() - began, _LONGEST_REST))  # half the time is left to the games
