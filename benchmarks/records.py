@@ -16,9 +16,7 @@ from pathlib import Path
 from sgfmill import sgf_grammar
 
 import plyhall
-from plyhall._decoding import decode
 from plyhall._games.othello import kernel
-from plyhall._records.sgf_grammar import read_trees
 
 ROUNDS = 5
 
@@ -44,14 +42,13 @@ def is_standard(data: bytes) -> bool:
 
 def sgf(corpus: Path) -> None:
     files = [data for file in sorted(corpus.glob("kropki/*.sgf")) if is_standard(data := file.read_bytes())]
-    data, texts = b"\n".join(files), [decode(data) for data in files]
+    data = b"\n".join(files)
     seconds = best_seconds(
         lambda: sgf_grammar.parse_sgf_collection(data),
-        lambda: [list(read_trees(text)) for text in texts],
         lambda: list(plyhall.read_records(data)),
     )
     print(f"| {len(files)} Kropki SGF games, {len(data) // 1000} kB | MB/s | against sgfmill |\n|---|---|---|")
-    names = ("sgfmill, to a tree of raw values", "Plyhall, to a tree", "Plyhall, to records with their moves")
+    names = ("sgfmill, to a tree of raw values", "Plyhall, to records with their moves")
     for name, taken in zip(names, seconds, strict=True):
         print(f"| {name} | {len(data) / taken / 1e6:.1f} | {seconds[0] / taken:.2f} |")
 

@@ -62,3 +62,36 @@ def test_a_player_called_nick_is_no_heading():
 def test_an_encoding_can_be_named():
     done = plyhall("admin", "class", "-", "--dry-run", "--encoding", "cp1250", input="Łukasz\n".encode("cp1250"))
     assert done.stdout == "Łukasz\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name:,Mrs Example\nClass:,5b\n\nName,Born\nAnna Żuk,2015\nJan Bąk,2015\n",
+        "Name,Mrs Example\nFirst name:,Surname:\nAnna,Żuk\nJan,Bąk\n",
+        "#,Student first name,Student last name\n#1,Anna,Żuk\n# absent\n2,Jan,Bąk\n",
+        "Nr albumu;Nazwisko;Imiona\n01;Żuk;Anna\n02;Bąk;Jan\n",
+        "Nazwisko ucznia;Imię ucznia;Imię ojca\nŻuk;Anna;Piotr\nBąk;Jan;Adam\n",
+        "Фамилия Имя Отчество\nAnna Żuk\nJan Bąk\n",
+        "Ф.И.О. учащегося\nAnna Żuk\nJan Bąk\n",
+    ],
+)
+def test_schools_headings(text):
+    assert [each.name for each in read_class_list(text)] == ["Anna.Żuk", "Jan.Bąk"]
+
+
+def test_long_names_are_shortened_and_stay_distinct():
+    names = ["Константинова Анна Сергеевна", "Константинова Анна Павловна", "Anna Maria Zofia Przykładowska"]
+    assert [each.name for each in read_class_list("\n".join([*names, "Aleksandra Przykładowska-Nowak"]))] == [
+        "Константинова.Анна",
+        "Константинова.Анна.П",
+        "Anna.Przykładowska",
+        "A.Przykładowska-Nowak",
+    ]
+    with pytest.raises(PlyhallError, match="up to 24"):
+        read_class_list(f"login\n{names[0]}")
+
+
+def test_given_names_are_not_dropped():
+    with pytest.raises(PlyhallError, match="'Christian name'"):
+        read_class_list("Surname,Christian name\nŻuk,Anna\n")

@@ -13,6 +13,7 @@ import pytest
 import plyhall
 from plyhall._records.checking import departures_of
 from plyhall._records.formats import format_names
+from support import exports
 from support import records as samples
 from support.records import read
 
@@ -41,6 +42,14 @@ SEEDS = [
     *(text.encode() for text in (STUDY, KOMI, ANNOTATED, DIAGRAM, quote_plus(STUDY), "1. f5 d6\n2. c3 pa 33-31\nd3")),
     *(plyhall.write_records(read(text), "notation").encode() for text in (STUDY, KOMI, ANNOTATED, samples.OBF)),
     b"Game: free:3x3:players=3\nResult: winner=3 reason=resigned\n\nA1(QP)/B2.5/A1:C3#\n'hi'/()",
+    *(
+        getattr(exports, name).encode()
+        for name in ("LOGISTELLO", "TABLE", "SENSEI", "QUEST", "EGAROUCID", "LOG", "EPD")
+    ),
+    (exports.ROWS + "O to move\nG2\nTiger f5d6c3d3c4  name\n").encode(),
+    exports.NULL_MOVES.replace("e5 ", "e5 += ", 1).encode(),
+    b"(;SZ[8]RE[1-0]DT[2024-03-02 14:05]AB[dd:de]AW[ed:ee];B[fe]BL[3];W[cd])",
+    b"(;GM[40]AP[Plyhall]SZ[5]RU[russian]AB[ba][ab][bc]AW[bb];B[cb.cbbcabba]XA[1];W[ee]WL[2])",
     samples.wthor([(samples.WITH_PASS, 30), (samples.WIPEOUT, 64)]),
     samples.pointsxt([(1, 1, True), (2, 2, False)]),
     gzip.compress(samples.GGF.encode(), mtime=0),

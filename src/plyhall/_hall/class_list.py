@@ -7,19 +7,27 @@ import unicodedata
 from typing import NamedTuple
 
 from plyhall._errors import PlyhallError, quoted
-from plyhall._hall.names import check_name
+from plyhall._hall.names import MAX_LENGTH, check_name
 from plyhall._hall.passwords import check_password
 
 MAX_PUPILS = 1000
 
 _HEADINGS = {
     "login": "login|logins|username|usernames|user|account|nickname|nazwaużytkownika|логин|имяпользователя",
-    "given": "name|names|firstname|givenname|forename|imię|imie|имя",
-    "family": "surname|lastname|familyname|nazwisko|фамилия",
-    "whole": "fullname|pupils?|students?|players?|(?:pupil|student|player)s?name|uczeń|uczniowie|imięinazwisko"
-    "|nazwiskoiimię|ученик|ученики|фио|фи|фамилияи?имя|имяи?фамилия",
+    "given": "names?|firstnames?|givennames?|forenames?|imi[ęe]|imiona|imięimiona|pierwszeimię|имя|имяотчество",
+    "family": "surnames?|lastnames?|familynames?|nazwisko|nazwiska|фамилия",
+    "whole": "fullname|pupils?|students?|players?|(?:pupil|student|player)s?name|uczeń|uczniowie"
+    "|imi(?:[ęe]|ona)i?nazwisk[oa]|nazwisk[oa]i?imi(?:[ęe]|ona)|(?:first)?name(?:and)?surname|surname(?:and)?(?:first)?name"
+    "|ученик|ученики|учащийся|обучающийся|фио|фи|фамилияи?имя(?:и?отчество)?|имяи?фамилия",
     "password": "password|passwords|hasło|haslo|пароль",
 }
+# Whose name a column holds, which schools add to its heading.
+_WHOSE = re.compile(
+    r"^(?:pupil|student|player|child)s?(?=.)|(?<=.)(?:of(?:the)?(?:pupil|student|child)|ucznia|uczennicy|uczniów|studenta|dziecka"
+    r"|zawodnika|ученика|ученицы|учащегося|обучающегося|студента|реб[её]нка|участника)+$"
+)
+_ANY_NAME = re.compile(r"name|imi[ęeo]|\bим[яе]", re.IGNORECASE)
+_PATRONYMIC = re.compile("(?:ич|вна|чна|оглы|кызы)$", re.IGNORECASE)
 _NUMBERING = re.compile(r"[0-9]+[.)]\s+|[0-9]+\s+|[-*•]\s+")
 
 _Rows = list[tuple[int, list[str]]]
@@ -33,16 +41,35 @@ class Pupil(NamedTuple):
 def _columns(cells: list[str]) -> dict[str, int]:
     """Where each known heading stands in this row."""
     words = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).casefold()) for cell in cells]
-    found = [
-        (kind, n) for n, word in enumerate(words) for kind, known in _HEADINGS.items() if re.fullmatch(known, word)
-    ]
-    return dict(reversed(found))
+    kinds = [_kind(word) or _kind(_WHOSE.sub("", word[:100])) for word in words]
+    return {kind: n for n, kind in reversed(list(enumerate(kinds))) if kind}
+
+
+def _kind(word: str) -> str | None:
+    return next((kind for kind, known in _HEADINGS.items() if re.fullmatch(known, word)), None)
+
+
+def _headings(cells: list[str]) -> dict[str, int]:
+    """None for a label and its value, such as `Name:,Mrs Example`, or for a remark."""
+    columns, filled = _columns(cells), [cell for cell in cells if cell]
+    is_label = any(
+        cells[n].endswith(":") and not cell.endswith(":")
+        for n in columns.values()
+        for cell in cells[n + 1 : n + 2]
+        if cell
+    )
+    is_remark = filled[0].startswith("#") and len(filled) == 1
+    return {} if is_label or is_remark or not columns.keys() - {"password"} else columns
 
 
 def _rows(text: str, delimiter: str) -> _Rows:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
     rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    return [(number, cells) for number, cells in rows if any(cells) and not cells[0].startswith("#")]
+    return [(number, cells) for number, cells in rows if any(cells)]
+
+
+def _without_remarks(rows: _Rows) -> _Rows:
+    return [(number, cells) for number, cells in rows if not re.match("#(?![0-9]+$)", cells[0])]
 
 
 def _table(text: str) -> tuple[dict[str, int], _Rows]:
@@ -50,18 +77,22 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
     tables = []
     for delimiter in "\t;,":
         rows = _rows(text, delimiter)
-        for index, (_, cells) in enumerate(rows[:10]):
-            if (columns := _columns(cells)).keys() - {"password"}:
-                tables.append((len(cells), columns, rows[index + 1 :]))
-                break
+        found = [_headings(cells) for _, cells in rows[:10]]
+        if columns := max(found, key=len, default={}):
+            index = found.index(columns)
+            tables.append((rows[index][1], columns, _without_remarks(rows[index + 1 :])))
     if tables:
-        width, columns, rows = max(tables, key=lambda table: table[0])
+        headings, columns, rows = max(tables, key=lambda table: len(table[0]))
+        width = len(headings)
+        if columns.keys() - {"password"} == {"family"}:
+            for cell in (cell for n, cell in enumerate(headings) if n != columns["family"] and _ANY_NAME.search(cell)):
+                raise PlyhallError("if {heading} holds the given names, call it 'first name'", heading=quoted(cell))
         for number, cells in rows:
             if any(cells[width:]):
                 raise PlyhallError("line {number} has more columns than the headings", number=number)
             cells += [""] * (width - len(cells))
         return columns, [(number, cells) for number, cells in rows if _columns(cells) != columns]
-    rows = _rows(text, max("\t;,", key=text.count))
+    rows = _without_remarks(_rows(text, max("\t;,", key=text.count)))
     for number, cells in rows:
         cells[:] = filter(None, cells)
         if len(cells) > 1 and cells[0].rstrip(".").isdigit():  # the register's numbering
@@ -75,12 +106,31 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
     return {"whole": 0}, [(number, cells) for number, cells in rows]
 
 
-def _pupil(columns: dict[str, int], cells: list[str]) -> Pupil:
+def _words(columns: dict[str, int], cells: list[str]) -> list[str]:
     kinds = next(each for each in (["login"], ["whole"], ["given", "family"]) if columns.keys() & each)
     text = " ".join(cells[columns[kind]] for kind in kinds if kind in columns).strip()
     if numbering := _NUMBERING.match(text):
         text = text[numbering.end() :]
-    name = check_name(".".join(re.sub("['’]", "", text).replace(",", " ").split()))
+    return unicodedata.normalize("NFKC", re.sub("['’]", "", text)).replace(",", " ").split()
+
+
+def _logins(words: list[str]) -> list[str]:
+    """The name, or if it is too long some shorter forms, the best first."""
+    if len(whole := ".".join(words)) <= MAX_LENGTH or len(words) < 2:
+        return [whole]
+    if len(words) > 2 and _PATRONYMIC.search(words[-1]):
+        first, second, last = words[0], words[1], words[-1]
+        forms = [f"{first}.{second}", f"{first}.{second}.{last[0]}", f"{first}.{second[0]}.{last[0]}"]
+    else:
+        first, last = words[0], words[-1]
+        forms = [f"{first}.{last}", f"{first}.{words[1][0]}.{last}"]
+        forms.append(f"{first[0]}.{last}" if len(first) <= len(last) else f"{first}.{last[0]}")
+    cut = whole[: MAX_LENGTH - 2].rstrip(".-")
+    return [*(form for form in forms if len(form) <= MAX_LENGTH), cut, *(f"{cut}{n}" for n in range(2, 100))]
+
+
+def _pupil(name: str, columns: dict[str, int], cells: list[str]) -> Pupil:
+    name = check_name(name)
     password = cells[columns["password"]] if "password" in columns else ""
     return Pupil(name, check_password(password) if password else None)
 
@@ -95,11 +145,17 @@ def read_class_list(text: str) -> list[Pupil]:
         raise PlyhallError("a list has 1 to {limit} names, and this one has {count}", limit=MAX_PUPILS, count=len(rows))
     pupils, faults = [], []
     lines: dict[str, int] = {}
-    for number, cells in rows:
+    names = [_words(columns, cells) for _, cells in rows]
+    taken = {".".join(words).casefold() for words in names}
+    for (number, cells), words in zip(rows, names, strict=True):
         try:
-            pupils.append(_pupil(columns, cells))
-            if (first := lines.setdefault(pupils[-1].name.casefold(), number)) != number:
-                raise PlyhallError("{name} is on line {first} too", name=quoted(pupils[-1].name), first=first)
+            whole = ".".join(words)
+            if (first := lines.setdefault(whole.casefold(), number)) != number:
+                raise PlyhallError("{name} is on line {first} too", name=quoted(whole), first=first)
+            forms = [] if "login" in columns else _logins(words)
+            login = next((form for form in forms if form.casefold() not in taken), whole)
+            taken.add(login.casefold())
+            pupils.append(_pupil(login, columns, cells))
         except PlyhallError as error:
             faults.append(f"line {number}: {error}")
     if faults:

@@ -138,12 +138,16 @@ def _forfeits(record: Record, position: Position, reason: str) -> list[Outcome]:
     return [*(scoring.played_out(game, outcome, komi, seat) for seat in (0, 1)), losses[1]]
 
 
+def dropped_bids(record: Record) -> list[RecordedMove]:
+    """Those whose moves were not played, but whose time is charged."""
+    return [bid for bid in record.bids if bid.seat != record.start.to_move and not record.game.synchro]
+
+
 def _replay_clocks(record: Record) -> tuple[int | None, int | None]:
     """The seat that first overran its main time, and the seat whose last move came too late."""
     timers = [Timer(clock) for clock in record.clocks]
     overran = fell = None
-    dropped = [bid for bid in record.bids if bid.seat != record.start.to_move and not record.game.synchro]
-    for seat, _, spent, *_ in [*dropped, *record.moves] if timers else ():
+    for seat, _, spent, *_ in [*dropped_bids(record), *record.moves] if timers else ():
         fell = None if timers[seat].charge(spent or 0) else seat
         if overran is None and timers[seat].overran:
             overran = seat

@@ -1,6 +1,7 @@
 """The dates in records. What is no whole day, or could be read in two ways, stays text."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from plyhall._records.model import Record
@@ -16,6 +17,7 @@ _TIME = (
 )
 _YEAR, _DAY, _MONTH = "(?P<year>[0-9]{4})", "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
 _NAMED = f"(?P<month>(?i:{'|'.join(_MONTHS)}))[A-Za-z]*\\.?"
+_PLAIN = re.compile("[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?")
 _FORMS = [
     re.compile(day + _TIME)
     for day in (
@@ -29,7 +31,12 @@ _FORMS = [
 
 
 def parse_date(text: str) -> datetime | None:
-    if re.fullmatch(r"[0-9]{9,10}", text):
+    if not text:
+        return None
+    if _PLAIN.fullmatch(text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(text)
+    if len(text) in (9, 10) and text.isascii() and text.isdigit():
         return datetime.fromtimestamp(int(text), UTC)
     if not (found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
         return None
@@ -54,7 +61,7 @@ def parse_date(text: str) -> datetime | None:
 
 
 def set_date(record: Record, text: str) -> None:
-    text = re.sub(r"(\.\?\?){1,2}$", "", text.strip())  # PGN's unknown month and day
+    text = text.strip().removesuffix(".??").removesuffix(".??")  # PGN's unknown month and day
     record.date = parse_date(text)
     if text.strip("?") and not record.date:
         record.info["Date"] = text

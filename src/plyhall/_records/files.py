@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -108,18 +108,37 @@ def _read_file(file: Path, hints: Hints) -> Iterator[tuple[str, Record | RecordE
         yield "", RecordError(error.strerror or str(error)), 0
 
 
+class Inputs:
+    """The files that are being read, under any of their names."""
+
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self._paths = paths
+
+    @cached_property
+    def _identities(self) -> set[tuple[int, int]]:
+        found = set()
+        for file in (file for path in self._paths for file in files_in(path)):
+            with suppress(OSError):
+                status = os.fstat(0) if file == STDIN else file.stat()
+                found.add((status.st_dev, status.st_ino))
+        return found
+
+    def refuse_to_replace(self, output: Path, force: bool) -> None:
+        if not output.is_file():
+            return
+        target = output.stat()
+        if (target.st_dev, target.st_ino) in self._identities:
+            raise PlyhallError(
+                "{output} is one of the inputs, and will not be replaced: choose another name", output=output
+            )
+        if target.st_size and not force:
+            raise PlyhallError(
+                "{output} exists already: choose another name, or replace it with --force", output=output
+            )
+
+
 def refuse_to_replace(output: Path, inputs: Sequence[Path], force: bool) -> None:
-    if not output.is_file():
-        return
-    target = output.stat()
-    for file in (file for path in inputs for file in files_in(path)):
-        with suppress(OSError):
-            if os.path.samestat(target, os.fstat(0) if file == STDIN else file.stat()):
-                raise PlyhallError(
-                    "{output} is one of the inputs, and will not be replaced: choose another name", output=output
-                )
-    if target.st_size and not force:
-        raise PlyhallError("{output} exists already: choose another name, or replace it with --force", output=output)
+    Inputs(inputs).refuse_to_replace(output, force)
 
 
 @contextmanager

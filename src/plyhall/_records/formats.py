@@ -14,8 +14,7 @@ from plyhall._records.containers import MAX_FILE, Beside, Budget, members, too_l
 from plyhall._records.model import Hints, NoGames, Record, RecordError, are_one_match
 from plyhall._records.part import Claim, Formats, Games, formats_of
 from plyhall._records.pgn_grammar import GameStarts
-from plyhall._records.sgf import header_of
-from plyhall._records.sgf_grammar import ROOT, read_trees
+from plyhall._records.sgf_grammar import ROOT, Tree, read_trees
 from plyhall._records.source import MAX_GAME, Source, too_long
 from plyhall._rules import Game, families
 
@@ -174,7 +173,7 @@ def _surest(claim_of: Callable[[Formats], Claim]) -> tuple[Claim, Formats]:
 def _read_trees(source: Source, rules: str | None) -> Games:
     for piece in source.pieces(ROOT):
         if "(" in piece:
-            declared = None if piece.isascii() else re.search(r"(?<![A-Za-z])(?i:CA)\s*\[([^\]\\]{1,40})\]", piece)
+            declared = None if piece.isascii() else re.search(r"(?<![A-Za-z])(?i:CA)\s*\[([ -\[^-~]{1,40})\]", piece)
             owner = next((each for each in _all_formats() if each.claims_tree(piece)), None)
             reader = owner.read_tree if owner else partial(_read_sgf, rules=rules)
             yield from source.read(piece, reader, declared[1].strip() if declared else "")
@@ -185,16 +184,20 @@ def _read_sgf(text: str, rules: str | None) -> Games:
         try:
             if isinstance(tree, RecordError):
                 raise tree
-            yield _sgf_owner(header_of(tree).get("GM", "")).read_sgf(tree, rules)
+            yield _sgf_owner(tree, rules).read_sgf(tree, rules)
         except PlyhallError as error:
             yield RecordError.of(error)
 
 
-def _sgf_owner(number: str) -> Formats:
-    if owner := next((each for each in _all_formats() if number in each.sgf_numbers), None):
-        return owner
-    known = [f"{each.title} is GM[{n}]" for each in families() for n in each.part(Formats).sgf_numbers if n]
-    raise RecordError("the game is GM[{number}]: {known}", number=quoted(number)[1:-1], known=", and ".join(known))
+def _sgf_owner(tree: Tree, rules: str | None) -> Formats:
+    number = dict(tree.nodes[0]).get("GM", "").strip()
+    for each in _all_formats():
+        if number in each.sgf_numbers if number else each.claims_sgf(tree, rules):
+            return each
+    known = ", and ".join(f"{each.title} is GM[{n}]" for each in families() for n in each.part(Formats).sgf_numbers)
+    if not number:
+        raise RecordError("GM is missing, which in SGF means Go: {known}", known=known)
+    raise RecordError("the game is GM[{number}]: {known}", number=quoted(number)[1:-1], known=known)
 
 
 def _read_pgn(source: Source) -> Games:

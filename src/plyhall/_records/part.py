@@ -44,6 +44,10 @@ class Formats:
         """The formats to offer for a game's name, or for the family's."""
         return list(self.writers)
 
+    def claims_sgf(self, tree: Tree, rules: str | None) -> bool:
+        """For a tree without `GM`, which by the standard is Go."""
+        return False
+
     def read_sgf(self, tree: Tree, rules: str | None) -> Record:
         """`rules` are the user's, for a record that names none."""
         raise NotImplementedError
@@ -70,6 +74,10 @@ class Formats:
 
     def read_binary(self, head: bytes, stream: io.BufferedReader, beside: Beside, encoding: str | None) -> Games | None:
         """None, with nothing read, if the file is not its own."""
+        return None
+
+    def book_positions(self, path: Path) -> Iterator[str] | None:
+        """The texts in a file of bare positions, which mean nothing without their game. They are not checked."""
         return None
 
     def read_book(self, path: Path, game: Game) -> Games | None:

@@ -5,7 +5,8 @@ from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
-from typing import NamedTuple
+from functools import lru_cache
+from operator import itemgetter
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._numbers import parse_number
@@ -19,7 +20,8 @@ from plyhall._records.model import (
     RecordError,
     check_depth,
 )
-from plyhall._records.sgf_grammar import Node, Tree
+from plyhall._records.pgn_grammar import WINNERS
+from plyhall._records.sgf_grammar import RUN, Node, Tree, split_run
 from plyhall._referee import ClockError, parse_clock
 from plyhall._rules import Outcome, Position
 
@@ -37,10 +39,12 @@ INFO = {
     "OT": "Overtime",
 }
 # Root properties that describe the file, or that have a field of the record.
-TAKEN = {"FF", "GM", "CA", "AP", "ST", "SZ", "SZX", "SZY", "RU", "RUAT", "KM", "RE", "RX", "DT", "DTDT", "DTTM"}
-TAKEN |= {"PB", "PW", "PR", "BR", "WR", *INFO}
+TAKEN = {"FF", "GM", "CA", "AP", "ST", "SZ", "SZX", "SZY", "RU", "RUAT", "KM", "RE", "RX", "DT", "DX", "DTDT"}
+TAKEN |= {"DTTM", "PB", "PW", "PR", "BR", "WR", *INFO}
 REASONS = {"r": "resigned", "resign": "resigned", "t": "timeout", "time": "timeout", "g": "stopped"}
 REASONS |= {"f": "forfeit", "forfeit": "forfeit"}
+_make = tuple.__new__  # a named tuple's own constructor takes longer than all the rest of reading a move
+_COUNT = re.compile("([0-9]{1,3})[-:]([0-9]{1,3})")
 
 
 class Dialect(ABC):
@@ -58,8 +62,12 @@ class Dialect(ABC):
     def finish(self, record: Record) -> None:
         """Whatever needs the moves to be played."""
 
-    plain_moves: Mapping[tuple[str, str], RecordedMove] = {}
-    """The commonest moves by property and value, ready made."""
+    def count(self, record: Record, black: int, white: int) -> Outcome | None:
+        """A result that is given as both scores, in a game that has that custom."""
+        return None
+
+    plain_moves: Mapping[str, RecordedMove] = {}
+    """The commonest moves, ready made, by such as `B[aa]`."""
     places_later = False
     """Whether AB and AW after the first move can be read as moves."""
 
@@ -68,17 +76,16 @@ def header_of(tree: Tree) -> dict[str, str]:
     return {name: value.strip() for name, value in tree.nodes[0]}
 
 
-def read_game(tree: Tree, dialect: Dialect) -> Record:
-    root, header = tree.nodes[0], header_of(tree)
+def read_game(tree: Tree, header: Mapping[str, str], dialect: Dialect) -> Record:
+    root = tree.nodes[0]
     played = Tree([[pair for pair in root if pair[0] not in TAKEN], *tree.nodes[1:]], tree.children)
     record = _Reader(dialect).record(played, [], 0)
     record.players = (header.get("PB", ""), header.get("PW", header.get("PR", "")))
     if header.get("BR") or header.get("WR"):
         record.ratings = (header.get("BR", ""), header.get("WR", ""))
-    set_date(record, f"{header.get('DT') or header.get('DTDT', '')} {header.get('DTTM', '')}")
+    set_date(record, f"{header.get('DT') or header.get('DTDT', '')} {header.get('DX') or header.get('DTTM', '')}")
     record.info |= {key: header[name] for name, key in INFO.items() if header.get(name)}
     _read_clocks(record)
-    record.result = _read_result(header.get("RE", ""), header.get("RX", ""), record) or record.result
     if header.get("FF") != "4":
         record.depart("FF is not 4")
     if "GM" not in header:
@@ -87,6 +94,7 @@ def read_game(tree: Tree, dialect: Dialect) -> Record:
         record.depart(f"the header has the legacy {', '.join(legacy)}")
     for each in (record, *record.studies):
         dialect.finish(each)
+    record.result = _read_result(header.get("RE", ""), header.get("RX", ""), record, dialect) or record.result
     return record
 
 
@@ -104,7 +112,9 @@ def _opening(tree: Tree) -> tuple[Node, int | None]:
     setup: Node = []
     while True:
         for node in tree.nodes:
-            setup += (pair for pair in node if pair[0] in SETUP)
+            if node and node[0][0] == RUN:
+                return setup, SEATS[node[0][1][1:].lstrip()[0]]
+            setup += [pair for pair in node if pair[0] in SETUP]
             if seats := [SEATS[name] for name, _ in node if name in SEATS]:
                 return setup, seats[0]
         if not tree.children:
@@ -112,21 +122,25 @@ def _opening(tree: Tree) -> tuple[Node, int | None]:
         tree = tree.children[0]
 
 
-class _Stretch(NamedTuple):
-    moves: list[RecordedMove]
-    notes: Node  # comments and marks that come before the first move
-    early: list[tuple[int, Tree]]  # branches before the first move, with how much set-up each shares
+_Stretch = tuple[list[RecordedMove], Node, list[tuple[int, Tree]]]
+"""The moves; the comments and marks before the first; and the branches before it, with how much set-up each shares."""
 
 
 def _comment(notes: Node) -> str:
-    return "\n".join(value.strip() for name, value in notes if name == "C").strip()
+    return "\n".join([value.strip() for name, value in notes if name == "C"]).strip()
 
 
 def _noted(each: RecordedMove, notes: Node, variations: Sequence[MoveLine] = ()) -> RecordedMove:
-    if len(notes) == 1 and notes[0][0] != "C":  # most often the time left
-        return RecordedMove(each.seat, each.move, None, "", tuple(variations), (notes[0],))
-    properties = tuple(sorted((pair for pair in notes if pair[0] != "C"), key=lambda pair: pair[0]))
+    if not notes or (len(notes) == 1 and notes[0][0] == "C"):
+        comment = notes[0][1].strip() if notes else ""
+        return _make(RecordedMove, (each.seat, each.move, None, comment, tuple(variations), each.properties))
+    properties = tuple(sorted((pair for pair in (*each.properties, *notes) if pair[0] != "C"), key=itemgetter(0)))
     return RecordedMove(each.seat, each.move, None, _comment(notes), tuple(variations), properties)
+
+
+@lru_cache(maxsize=2048)
+def _time_left(text: str) -> tuple[tuple[str, str], ...]:
+    return ((text[:2], text[3:-1]),) if text else ()
 
 
 class _Reader:
@@ -176,8 +190,8 @@ class _Reader:
         plain_move, shared = self._dialect.plain_moves.get, 0
         while True:
             for node in tree.nodes:
-                if len(node) == 1 and (move := plain_move(node[0])):
-                    moves.append(move)
+                if node and node[0][0] == RUN:
+                    moves += self._run(node[0][1], record)
                     continue
                 before, rest = len(moves), []
                 for pair in node:
@@ -196,7 +210,7 @@ class _Reader:
                             raise RecordError("{name} changes the position after play has begun", name=name)
                         record.depart("dots set up after the first move are read as moves")
                         seat = SEATS[name[1]]
-                    if move := plain_move(pair) or self._dialect.move(seat, pair[1], record):
+                    if move := plain_move(f"{name}[{pair[1]}]") or self._dialect.move(seat, pair[1], record):
                         moves.append(move)
                 if len(moves) > before + 1:
                     record.depart("a node holds several moves")
@@ -210,16 +224,33 @@ class _Reader:
                     early.append((shared, branch))
                 else:
                     forks[len(moves)] += self._variation(branch, notes[len(moves)], record, depth)
+        if not (notes or forks):
+            return moves, [], early
         if beyond := forks.pop(len(moves), None):  # the first branch there had no move
             if not moves:
                 first, *others = beyond
-                return _Stretch(
-                    [first[0]._replace(variations=(*first[0].variations, *others)), *first[1:]], notes[0], []
-                )
+                return [first[0]._replace(variations=(*first[0].variations, *others)), *first[1:]], notes[0], []
             forks[len(moves) - 1] += ((moves[-1], *line) for line in beyond)
-        for at in forks.keys() | {count - 1 for count in notes if count}:
+        for at in {*forks, *(count - 1 for count in notes if count)} if notes else forks:
             moves[at] = _noted(moves[at], notes.get(at + 1, []), forks.get(at, ()))
-        return _Stretch(moves, notes[0], early)
+        return moves, notes[0], early
+
+    def _run(self, run: str, record: Record) -> list[RecordedMove]:
+        plain_move, texts = self._dialect.plain_moves.get, split_run(run)
+        if "L[" not in run:
+            return [plain_move(text) or self._in_run(text, record) for text in texts]
+        return [
+            _make(RecordedMove, (each[0], each[1], None, "", (), _time_left(text[5:])))
+            if (each := plain_move(text[:5]))
+            else self._in_run(text, record)
+            for text in texts
+        ]
+
+    def _in_run(self, text: str, record: Record) -> RecordedMove:
+        head, _, left = text.partition("]")
+        each = self._dialect.move(SEATS[head[0]], head[2:], record)
+        assert each  # a point is always a move
+        return _make(RecordedMove, (each[0], each[1], None, "", (), _time_left(left))) if left else each
 
     def _variation(self, branch: Tree, notes_at_fork: Node, record: Record, depth: int) -> list[MoveLine]:
         """A branch with no move is only a note on the position at the fork."""
@@ -235,7 +266,10 @@ class _Reader:
             return []
         first = line[0]
         if notes:
-            first = _noted(first, [*notes, ("C", first.comment), *first.properties], first.variations)
+            notes += [("C", first.comment), *first.properties]
+            first = _noted(RecordedMove(first.seat, first.move), notes, first.variations)
+        elif not first.variations:
+            return [tuple(line)]
         return [(first._replace(variations=()), *line[1:]), *first.variations]
 
 
@@ -246,16 +280,22 @@ def _as_info(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
     return {key: "\n".join(each) for key, each in values.items()}
 
 
-def _read_result(text: str, extra: str, record: Record) -> Outcome | None:
+def _read_result(text: str, extra: str, record: Record, dialect: Dialect) -> Outcome | None:
     """`extra` is RX: the reason and the margin, where RE cannot give both."""
     word = text.lower().replace(" ", "").replace(",", ".")
     reason, _, margin = extra.partition(" ")
     if word == "void":
         return Outcome(None, None, "aborted")
-    if word in ("", "?"):
+    if word in ("", "?", "*"):
         return None
     if word in ("0", "draw", "jigo"):
         result = Outcome(None, Decimal(0))
+    elif word in WINNERS:
+        record.depart("the result is written as in PGN")
+        result = Outcome(WINNERS[word], Decimal(0) if WINNERS[word] is None else None)
+    elif (found := _COUNT.fullmatch(word)) and (counted := dialect.count(record, int(found[1]), int(found[2]))):
+        record.depart("the result is written as a count")
+        result = counted
     elif found := re.fullmatch(r"([bwr])\+(?:(-?)([0-9.]+)|([a-z?]*))", word):
         winner = SEATS[found[1].upper()]
         if found[1] == "r" or found[2]:

@@ -11,14 +11,24 @@ from plyhall._records.model import RecordError
 Node = list[tuple[str, str]]
 """(property, value) pairs in the order written; a property with several values repeats."""
 
+RUN = ";"
+"""Most nodes hold only a move, and perhaps the time left. Those in a row come as one node with this one property,
+whose value `split_run` takes apart. A game's root is never one."""
+
 ROOT = re.compile(
     r"\(\s*+;(?:\s*+[A-Za-z0-9]*+\s*+\[[^\[\]]*+\]){0,60}?\s*+(?i:GM|SZ|BO)\s*+\[[^\[\]\\]*+\]",
 )
 """The beginning of a game, as against a variation. Cutting here keeps a broken game from swallowing the next."""
 
+_MOVE = r"[BW]\[[A-Za-z0-9][A-Za-z0-9]"
+_MOVE_NODE = rf";\s*+{_MOVE}(?:\]|[-.][A-Za-z0-9.]++\])(?:[BW]L\[[0-9.]++\]|)\s*+(?=[;()])"
+# Each turn of a repeat is costly, so bare moves are taken several at a time.
+_RUN = "(?:" + rf";{_MOVE}\]" * 6 + f"(?=;)|{_MOVE_NODE})++"
 # The last branch takes whatever is wrong in one bite, so that no text is scanned twice.
 _TOKEN = re.compile(
-    r"\s*+(?:(;)?\s*+([A-Za-z][A-Za-z0-9]*+)?\s*+\[((?:[^\\\]]++|\\.)*+)\]|([();]|[A-Za-z0-9]++|\[.*|.))", re.DOTALL
+    rf"\s*+(?:({_RUN})"
+    r"|(;?)\s*+([A-Za-z][A-Za-z0-9]*+|)\s*+\[([^\\\]]*+(?:(?=\])|(?:\\.[^\\\]]*+)++))\]|([();]|[A-Za-z0-9]++|\[.*|.))",
+    re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.DOTALL)
 
@@ -34,23 +44,37 @@ def _short_name(name: str) -> str:
     return name.upper() if len(name) <= 2 or name.islower() else re.sub("[a-z]", "", name)
 
 
+def split_run(run: str) -> list[str]:
+    """Each node's text, such as `B[aa]` or `B[aa]BL[12.5]`."""
+    return run.replace(";", " ").split()
+
+
 def read_trees(text: str) -> Iterator[Tree | RecordError]:
     """The games in a text. Whatever stands around them is skipped."""
     path: list[Tree] = []
     done: Tree | None = None
     node: Node | None = None
     opened, name = False, ""
-    for begins, word, value, sign in _TOKEN.findall(text.rstrip()):
-        if sign == ";":
-            begins = sign
+    for run, begins, word, value, sign in _TOKEN.findall(text.rstrip()):
+        if node is not None and not (sign or begins):  # the commonest by far
+            if run:
+                path[-1].nodes.append(node := [(RUN, run)])
+                continue
+            if word:
+                name = word if word.isupper() else _short_name(word)
+            if name:
+                node.append((name, _ESCAPE.sub(r"\1", value) if "\\" in value else value))
+                continue
+        if run or sign == ";":
+            begins = ";"
         if not path:
             if opened and begins:
                 if done:
                     yield done
-                path, done = [Tree([], [])], None
+                path, done = [Tree([[]] if run else [], [])], None
             else:
                 opened = sign == "("
-                if done and begins and word in ("B", "W"):
+                if done and begins and (run or word in ("B", "W")):
                     yield RecordError("moves go on after the ) that closes the game")
                     return
                 continue
@@ -60,6 +84,9 @@ def read_trees(text: str) -> Iterator[Tree | RecordError]:
                 yield RecordError("a node follows the end of a variation, where only ( or ) can")
                 return
             path[-1].nodes.append(node)
+            if run:
+                node.append((RUN, run))
+                continue
         if not sign:
             if word:
                 name = word if word.isupper() else _short_name(word)

@@ -7,11 +7,16 @@ from decimal import Decimal
 
 from plyhall._notation import Move
 from plyhall._numbers import plain
+from plyhall._records.checking import dropped_bids
 from plyhall._records.dates import date_text
 from plyhall._records.model import Record, RecordedMove, alternatives
 from plyhall._records.sgf import INFO, REASONS, SEATS, SETUP, TAKEN
 from plyhall._records.sgf_grammar import Node, write_node
+from plyhall._referee import UNTIMED
+from plyhall._referee.timer import Timer
 from plyhall._rules import Outcome
+
+_DAYS = re.compile(r"[0-9]{4}(?:-[0-9]{2}){0,2}(?:,(?:[0-9]{4}|[0-9]{2})(?:-[0-9]{2}){0,2})*+")
 
 
 def _write_result(result: Outcome | None) -> Iterator[tuple[str, str]]:
@@ -44,9 +49,10 @@ class Writer(ABC):
     def write(self, record: Record, number: int, rules: Node) -> str:
         root = [("FF", "4"), ("GM", str(number)), ("CA", "UTF-8"), ("AP", "Plyhall"), *rules, *_write_header(record)]
         comment = [("C", record.comment)] if record.comment else []
+        main_line = self._line(list(_with_time_left(record)))
         if not record.studies:
-            return f"({write_node(root + self.setup(record) + comment)}{self._line(record.moves)})\n"
-        branches = [write_node(self.setup(record)) + self._line(record.moves)]
+            return f"({write_node(root + self.setup(record) + comment)}{main_line})\n"
+        branches = [write_node(self.setup(record)) + main_line]
         for study in record.studies:
             note = [("C", study.comment)] if study.comment else []
             branches.append(write_node(self.setup(study) + note) + self._line(study.moves))
@@ -66,6 +72,30 @@ class Writer(ABC):
         return "".join([*texts, *reversed(closers)])
 
 
+def _with_time_left(record: Record) -> Iterator[RecordedMove]:
+    timers = [Timer(clock) for clock in record.clocks]
+    if not timers or UNTIMED in record.clocks or all(each.spent is None for each in record.moves):
+        yield from record.moves
+        return
+    for bid in dropped_bids(record):
+        timers[bid.seat].charge(bid.spent or 0)
+    for each in record.moves:
+        timers[each.seat].charge(each.spent or 0)
+        name, left = "BW"[each.seat] + "L", plain(Decimal(max(timers[each.seat].left, 0)) / 1000)
+        # A pass that carries nothing can be left out.
+        is_wanted = any(part.steps for part in each.move.parts) and name not in dict(each.properties)
+        yield each._replace(properties=(*each.properties, (name, left))) if is_wanted else each
+
+
+def _write_date(record: Record) -> Node:
+    """DT holds only days, so the time of day, or a date in another form, goes into a property of our own."""
+    text = date_text(record, zone="")
+    day, _, time = text.partition(" ")
+    if _DAYS.fullmatch(day):
+        return [("DT", day), ("DX", time)]
+    return [("DX", text)]
+
+
 def _is_free(name: str) -> bool:
     return name not in ("GM", "SZ", "BO", "C", *SEATS, *SETUP) and re.fullmatch("[A-Z]{1,8}", name) is not None
 
@@ -76,7 +106,7 @@ def _write_header(record: Record) -> Node:
         clocks = " ".join(dict.fromkeys(map(str, record.clocks)))
         info = info | {"TimeControl": plain(Decimal(record.clocks[0].main) / 1000), "Overtime": f"clock {clocks}"}
     header = [*zip(("PB", "PW"), record.players, strict=False), *zip(("BR", "WR"), record.ratings, strict=False)]
-    header.append(("DT", date_text(record, zone="")))
+    header += _write_date(record)
     header += ((name, info.get(key, "")) for name, key in INFO.items())
     header = [pair for pair in header if pair[1]]
     for key, values in info.items():

@@ -97,16 +97,17 @@ class Source:
     ) -> Iterator[Record | RecordError]:
         """What `reader` finds in a piece, once that is decoded."""
         try:
-            yield from reader(text if text.isascii() else self._decoded(text, declared))
+            yield from reader(self.decoded(text, declared))
         except PlyhallError as error:
             yield RecordError.of(error)
 
-    def _decoded(self, text: str, declared: str) -> str:
+    def decoded(self, text: str, declared: str = "") -> str:
+        """Raises PlyhallError."""
+        if text.isascii():
+            return text
         is_sound = not _UNDECODED.search(text)
         if self._encoding and not is_sound:
-            raise RecordError(
-                "the game is not text in {removesuffix}", removesuffix=self._encoding.removesuffix("-sig")
-            )
+            raise RecordError("the game is not text in {encoding}", encoding=self._encoding.removesuffix("-sig"))
         if self._encoding or (is_sound and not declared):
             return text
         data = text.encode("utf-8", "surrogateescape")

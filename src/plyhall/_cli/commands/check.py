@@ -43,6 +43,10 @@ def command(
                 verdict = check_record(record)
                 report |= {"game": record.game.name, "moves": verdict.moves, "status": verdict.status}
                 report |= {"recorded": _margin(record.result), "computed": _margin(verdict.computed)}
+                outcome, seats = verdict.computed or record.result, len(record.game.seats)
+                report["players"] = [*record.players, *[""] * seats][:seats]
+                report["winner"] = None if not outcome or outcome.winner is None else outcome.winner + 1
+                report["reason"] = outcome.reason if outcome else None
                 report |= formats_of(record.game).report(verdict.position)
                 departures = departures_of(record) if strict else []
                 report["message"] = "; ".join(filter(None, [verdict.message, *departures]))
@@ -51,6 +55,7 @@ def command(
                     summary = verdict.message or counted(verdict.moves, "move") + result
             else:
                 report |= {"game": None, "moves": 0, "status": "unreadable", "recorded": None, "computed": None}
+                report |= {"players": [], "winner": None, "reason": None}
                 report["message"] = summary = str(record)
             counts[report["status"]] += 1
             departing += bool(departures)

@@ -1,7 +1,6 @@
 import sys
 from collections import Counter
 from contextlib import closing, nullcontext
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +12,10 @@ from plyhall._cli.reading import Encoding, Files, Rules, counted, entries, place
 def command(
     files: Files,
     to: Annotated[str, typer.Option(metavar="FORMAT", help="notation, or one that the game has, such as sgf or pgn.")],
-    output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.  [default: stdout]")] = None,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, an archive or a folder.  [default: stdout]"),
+    ] = None,
     skip_bad: Annotated[
         bool, typer.Option("--skip-bad", help="Write the output file even if some games must be left out.")
     ] = False,
@@ -22,19 +24,19 @@ def command(
     force: Force = False,
 ) -> None:
     """Write records in another format, and say what that format cannot hold."""
-    from plyhall._records.files import STDIN, refuse_to_replace, whole_file
-    from plyhall._records.formats import check_format, in_matches
+    from plyhall._records.formats import check_format, extension_of, in_matches
     from plyhall._records.model import Record, RecordError
+    from plyhall._records.outputs import output_to
     from plyhall._records.writing import write_match
 
     to = check_format(to)
-    output = None if output == STDIN else output
-    if output:
-        refuse_to_replace(output, files, force)
+    output = None if output == "-" else output
     written = failed = 0
     losses: Counter[str] = Counter()
     with (
-        whole_file(output) if output else nullcontext(sys.stdout.buffer) as file,
+        output_to(output, files, extension_of(to), force)
+        if output
+        else nullcontext(lambda _, data: sys.stdout.buffer.write(data)) as write,
         closing(entries(files, encoding, rules, every_file=True)) as games,
     ):
         for match in in_matches(games, lambda entry: entry.record):
@@ -46,7 +48,7 @@ def command(
                 failed += len(match)
                 tell(f"{place(match[0])}: left out: {error}")
                 continue
-            file.write(text.encode(errors="replace"))
+            write(match[0].file, text.encode(errors="replace"))
             written += len(match)
             # A file can make up any number of header fields, and memory must not grow with them.
             losses.update({what if what in losses or len(losses) < 100 else "more": len(match) for what in lost})

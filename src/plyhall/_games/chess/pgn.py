@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games.chess import Chess, ChessPosition
 from plyhall._games.chess.game import built_in_variants
-from plyhall._notation import Move
+from plyhall._notation import PASS, Move
 from plyhall._records.dates import parse_date
 from plyhall._records.model import Record, RecordedMove, RecordError
-from plyhall._records.pgn_grammar import WINNERS, PgnGame, Word, braced, read_games, write_game
+from plyhall._records.pgn_grammar import VERDICTS, WINNERS, PgnGame, Word, braced, read_games, write_game
 from plyhall._referee import Clock, parse_clock
 from plyhall._rules import IllegalMove, Outcome, definition_from_word, definition_to_word, parse_game
 
@@ -20,6 +20,27 @@ _MESSAGE = re.compile(r"\[%msg ([A-Za-z0-9%+._~-]*)\]")
 _TERMINATIONS = {"timeout": "time forfeit", "aborted": "abandoned", "played": "normal"}
 _OWN_TAGS = {"White", "Black", "Result", "WhiteElo", "BlackElo", "Variant", "VariantDefinition", "SetUp", "FEN"}
 _OWN_TAGS |= {"Reason", "PlyCount"}
+
+
+_NULL_MOVE = PASS.with_messages("Null")
+_NULL_WORDS = ("--", "Z0", "0000", "@@@@")
+_VERDICT = re.compile(f"(?<=[0-9OQRBN+#])(?:{'|'.join(re.escape(each) for each in VERDICTS if not each.isalpha())})$")
+_WHITES = r"(?:[a-h][34]|N[acfh]3|N?[bg]1-?[acfh]3|[a-h]2-?[a-h][34])"
+_BLACKS = r"(?:[a-h][56]|N[acfh]6|N?[bg]8-?[acfh]6|[a-h]7-?[a-h][56])"
+_BETWEEN = r"[!?]*+(?:\s++|\{[^}]*+\}|\$[0-9]++|[12] ?\.++)++"
+_OPENING = re.compile(
+    rf"^[ \t]*+(?:1\.\s*+)?+(?:[a-h]2-?[a-h][34](?!\S)|(?!(?:d3|c4){_BETWEEN}c5(?:\W*+$|{_BETWEEN}[b-f]6))"
+    rf"{_WHITES}{_BETWEEN}{_BLACKS}(?![a-z0-9]))",
+    re.MULTILINE,
+)
+_ONLY_CHESS = re.compile(rf"^[ \t]*+(?:1\.\s*+)?+(?:d3|c4){_BETWEEN}c5{_BETWEEN}{_WHITES}", re.MULTILINE)
+
+
+def opening_in(text: str) -> int | None:
+    """Where the first line with a move begins, if it opens as chess can and Othello cannot."""
+    first = re.search(r"(?<![a-z])[a-h][1-8]", text[:20_000])
+    line = text.rfind("\n", 0, first.start()) + 1 if first else 0
+    return line if first and any(each.match(text[line : line + 2000]) for each in (_OPENING, _ONLY_CHESS)) else None
 
 
 def is_chess(text: str) -> bool:
@@ -35,6 +56,10 @@ def is_chess(text: str) -> bool:
         return True
     if re.search(r"\b(?:[KQRBN][a-h1-8]?x?[a-h][1-8]|[a-h]x[a-h][1-8]|O-O)", moves):
         return True
+    # With so few moves that it could be either game, White named first is chess's custom.
+    is_short = re.fullmatch(r"\s*+1\.\s*+(?:d3|c4)(?:\s++c5)?[\s*]*+", moves) is not None
+    if opening_in(moves) is not None or (is_short and "White" in tags):
+        return True
     # No Othello game opens on these squares, and a chess game with no moves has no count for a result.
     first = re.match(r"\s*(?:1\.)?\s*(\S*)", moves)
     opening = first[1] if first else ""
@@ -46,17 +71,26 @@ def is_chess(text: str) -> bool:
 # Writing
 
 
+def _is_null(move: Move) -> bool:
+    return move.messages[:1] == _NULL_MOVE.messages and not move.path
+
+
 def _words(position: ChessPosition, line: Sequence[RecordedMove]) -> list[str]:
     befores = [position]
     for each in line:
         befores.append(befores[-1].replay(each.move, each.seat))
-    names = befores[-1].history_in_san()[len(position.history) :]
+    names, since = list[str](), position
+    for before, following in zip(befores, [*line, None], strict=True):
+        if following is None or _is_null(following.move):  # after which a position has no past
+            names += [*before.history_in_san()[len(since.history) :], "--"]
+            since = befores[min(len(names), len(line))]
     words, needs_number = [], True
     for before, each, name in zip(befores, line, names, strict=False):
         number = before.fen.split()[-1]
         words.append(f"{number}. {name}" if not before.to_move else f"{number}... {name}" if needs_number else name)
         words += (value for key, value in each.properties if key == "NAG")
         notes = [f"[%msg {definition_to_word(message)}]" for message in each.move.messages]
+        notes = notes[_is_null(each.move) :]
         if each.spent is not None:
             minutes, rest = divmod(each.spent, 60_000)
             notes.insert(0, f"[%emt {minutes // 60}:{minutes % 60:02}:{rest / 1000:06.3f}]")
@@ -127,7 +161,13 @@ def _game(tags: dict[str, str]) -> Chess:
 
 def _record(text: PgnGame) -> Record:
     tags, game = text.tags, _game(text.tags)
-    start = game.position(tags["FEN"]) if tags.get("FEN") else game.start()
+    fen = tags.get("FEN", "")
+    if game.variant == "embassy" and "m" in fen:
+        # BrainKing has a marshal and a cardinal, and counts castling from the king's nearer rook.
+        placement, _, rest = fen.partition(" ")
+        fen = f"{placement.translate(str.maketrans('MCmc', 'CAca'))} {rest}"
+        text.words = [re.sub(r"^O-O(-O)?", lambda way: "O-O" if way[1] else "O-O-O", word) for word in text.words]
+    start = game.position(fen) if fen else game.start()
     record = Record(start)
     players = tuple(tags.get(seat, "?") for seat in game.seats)
     record.players = () if set(players) <= {"?", ""} else players
@@ -187,7 +227,11 @@ def _read_line(
     """The moves, and the last position: None if they stop at an illegal one, which is kept for the checker to name."""
     moves: list[RecordedMove] = []
     for number, word in enumerate(words, 1):
+        if verdict := _VERDICT.search(word.text[:40]):
+            word.text, word.glyphs = word.text[: verdict.start()], [VERDICTS[verdict[0]], *word.glyphs]
         move = _read_move(position, word.text)
+        if move == _NULL_MOVE:
+            record.depart("a null move is not a move of the game")
         if not move.parts:
             if skipped := len(words) - number + len(word.variations):
                 record.omit(f"{skipped} moves after an illegal one are left out")
@@ -211,13 +255,17 @@ def _read_move(position: ChessPosition, word: str) -> Move:
     """A move that is not legal is kept as a bare message."""
     meant = position.meanings(word[:40])
     number = f"{position.fen.split()[-1]}{'...' if position.to_move else '.'}"
+    if not meant and word in _NULL_WORDS:
+        with suppress(PlyhallError):
+            position.replay(_NULL_MOVE, position.to_move)
+            return _NULL_MOVE
     if len(meant) > 1:
         raise RecordError(
             "move {number} {word} could be {choices}",
             number=number,
             word=quoted(word),
-            choices=" or ".join(map(str, meant[:4])),
+            choices=" or ".join(sorted(map(str, meant))[:4]),
         )
-    if not meant and not re.fullmatch(r"(?=.*(?:[a-l][0-9]|O-O|0-0|--))[\w@+#=,/:-]{2,20}", word, re.ASCII):
+    if not meant and not re.fullmatch(r"(?=.*(?:[a-l][0-9]|O-O|0-0|--|Z0))[\w@+#=,/:-]{2,20}", word, re.ASCII):
         raise RecordError("expected move {number} in SAN, found {word}", number=number, word=quoted(word))
     return meant[0] if meant else Move((), (word,))

@@ -8,10 +8,11 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from plyhall._games.kropki.paper import Paper
-from plyhall._notation import Move
+from plyhall._notation import Move, Part
 from plyhall._rules.interface import IllegalMove
 
 if TYPE_CHECKING:
@@ -21,8 +22,8 @@ _STRETCH = 64
 
 
 @lru_cache(maxsize=32)
-def _points(paper: Paper) -> dict[Move, int]:
-    return {move: point for point, move in paper.moves.items()}
+def _points(paper: Paper) -> dict[tuple[Part, ...], int]:
+    return {move.parts: point for point, move in paper.moves.items()}
 
 
 def replayed(position: KropkiPosition, moves: Sequence[Move], seats: Sequence[int]) -> tuple[int, KropkiPosition]:
@@ -45,7 +46,7 @@ def _quiet_dots(position: KropkiPosition, moves: Sequence[Move], seats: Sequence
     field = position.field
     (black, white), free = field.dots, field.free
     points, dots = list[int](), list[tuple[int, int]]()
-    for point, seat in zip(map(_points(field.paper).get, moves), seats, strict=True):
+    for point, seat in zip(map(_points(field.paper).get, map(attrgetter("parts"), moves)), seats, strict=True):
         if point is None or not free & (dot := 1 << point) or not (free := free ^ dot):
             break
         black, white = (black, white | dot) if seat else (black | dot, white)
@@ -53,10 +54,10 @@ def _quiet_dots(position: KropkiPosition, moves: Sequence[Move], seats: Sequence
         dots.append((black, white))
 
     def has_prey(dots: tuple[int, int]) -> bool:
-        after = field._replace(dots=dots)
-        return bool(after.prey(0) or after.prey(1))
+        black, white = dots[0] & alive, dots[1] & alive
+        return bool(field.paper.cut_off(black) & white or field.paper.cut_off(white) & black)
 
-    count = len(dots)
+    count, alive = len(dots), ~field.dead
     if count and position.game.rules.must_surround and has_prey(dots[-1]):
         count = bisect_left(dots, True, key=has_prey)
     if not count:

@@ -9,7 +9,7 @@ from plyhall._rules.interface import GameError
 _MARKS = dict.fromkeys("x*b●", "*") | dict.fromkeys("ow○", "O") | dict.fromkeys("-._+?·", "-")
 _CELL = f"[{re.escape(''.join(_MARKS))}]"
 _SIDE = r"black|white|[xo*bw●○]"
-_SIDE_IN_WORDS = re.compile(
+SIDE_IN_WORDS = re.compile(
     rf"(?<![^\s|(])({_SIDE})(?: is)?(?: to (?:move|play)|'s (?:turn|move))"
     rf"|\b(?:to move|to play|turn)\s*+[:=]\s*+({_SIDE})(?!\w)|^[ \t]*+({_SIDE})[ \t]*+;?[ \t]*+$",
     re.MULTILINE,
@@ -25,7 +25,7 @@ def read_board(board: Board, text: str) -> tuple[str, str] | None:
     cells, side = _in_a_row(board, text) or _in_rows(board, text)
     if not cells:
         return None
-    sides = {_MARKS[word[0]] for found in _SIDE_IN_WORDS.findall(side) for word in found if word}
+    sides = {_MARKS[word[0]] for found in SIDE_IN_WORDS.findall(side) for word in found if word}
     if len(sides) != 1:
         raise GameError("the board does not say who is to move: add X or O, or a line such as 'White to move'")
     return cells, sides.pop()
@@ -43,10 +43,14 @@ def _in_a_row(board: Board, text: str) -> tuple[str, str] | None:
     return None if re.match(rf"\s*+(?:{_CELL}[\s/:]*+){{2}}(?![a-z])", rest) else (_cells(found[0]), rest)
 
 
+def is_frame(line: str) -> bool:
+    return _FRAME.fullmatch(line) is not None
+
+
 def row_of(line: str) -> tuple[int | None, str]:
     """The number and the cells of a diagram's line, which is in lower case."""
     found = _ROW.match(line)
-    if not found or len(cells := _cells(found[2])) < 2 or _FRAME.fullmatch(line):
+    if not found or len(cells := _cells(found[2])) < 2 or is_frame(line):
         return None, ""
     number = found[1] or found[3]
     return int(number) if number else None, cells

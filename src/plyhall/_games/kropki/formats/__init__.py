@@ -14,7 +14,10 @@ class KropkiFormats(Formats):
     writers = {"sgf": each_board(sgf.write_sgf)}  # noqa: RUF012
     names = ("PointsXT",)
     extensions = ("sav", "sgftochki")
-    sgf_numbers = ("40", "")  # the earliest files have no GM
+    sgf_numbers = ("40",)
+
+    def claims_sgf(self, tree: Tree, rules: str | None) -> bool:
+        return sgf.is_kropki(tree, rules)
 
     def read_sgf(self, tree: Tree, rules: str | None) -> Record:
         return sgf.read_sgf(tree, rules)

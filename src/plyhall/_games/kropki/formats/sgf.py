@@ -1,9 +1,10 @@
 """Kropki in SGF, GM[40], as each site and program writes it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 from string import ascii_letters
 
 from plyhall._errors import quoted
@@ -20,12 +21,12 @@ from plyhall._games.kropki import (
 from plyhall._games.kropki.paper import Paper
 from plyhall._games.kropki.rules import named_rules
 from plyhall._games.kropki.text import point_letters, read_points
-from plyhall._notation import Move, Part, Step
+from plyhall._notation import Move, Part, Space, Step
 from plyhall._numbers import parse_number, plain
 from plyhall._records import sgf
 from plyhall._records.checking import check_record
 from plyhall._records.model import Record, RecordedMove, RecordError, all_moves
-from plyhall._records.sgf_grammar import Node, Tree
+from plyhall._records.sgf_grammar import RUN, Node, Tree
 from plyhall._records.sgf_writer import Writer
 from plyhall._rules import IllegalMove, Outcome, Position, parse_game
 from plyhall._rules.grid import indexes
@@ -56,41 +57,69 @@ _PROGRAMS = {"szkrab": "szkrab", "kropki.dl.pl": "kropki.dl.pl"} | dict.fromkeys
     "russian",
 )
 """The rules of programs and sites that have only one set. zagram has several."""
+_OWN_PROPERTIES = {"RUAT", "SZX", "DTDT", "PR"}
+_GO_SIZE = re.compile(r"|(?:1?[0-9]|2[0-5])(?::(?:1?[0-9]|2[0-5]))?")
 _ENCLOSE = "Enclose-"
+_AUTOMATIC = "XA"
+"""How many of a move's last chains the rules made, so that the move can be read back as it was."""
 _ten_tags = lru_cache(maxsize=64)(parse_rules)
+_spelt = lru_cache(maxsize=64)(str)
+_SIZE = re.compile("[0-9]+(:[0-9]+)?")
+_POINTS = re.compile("..")
+
+
+def is_kropki(tree: Tree, given_rules: str | None) -> bool:
+    """By what Go never has. The earliest files, and some engines' logs, have no GM."""
+    header = sgf.header_of(tree)
+    rules, size = header.get("RU") or given_rules or "", header.get("SZ", "").replace(" ", "")
+    if "=" in rules or _legacy_rules(rules, header.get("AP", "").lower()) or header.keys() & _OWN_PROPERTIES:
+        return True
+    if _rules_of_origin(header) or not _GO_SIZE.fullmatch(size):
+        return True
+    values = (value for node in tree.nodes for name, value in node if name in (RUN, *sgf.SEATS))
+    return any(re.search(r"\.[A-Za-z]{8}", value) for value in values)
+
+
+def _rules_of_origin(header: dict[str, str]) -> str | None:
+    origin = " ".join(header.get(name, "") for name in ("AP", "PC", "SO")).lower()
+    return next((preset for program, preset in _PROGRAMS.items() if program in origin), None)
 
 
 def read_sgf(tree: Tree, given_rules: str | None) -> Record:
     header, notes = sgf.header_of(tree), list[str]()
-    komi = plain(parse_number(header.get("KM", "").replace(",", ".") or "0", "KM"))
+    komi = plain(parse_number(header["KM"].replace(",", "."), "KM")) if header.get("KM") else "0"
     size = _read_size(header, notes)
 
     def read(rules: Rules | str) -> Record:
-        game = parse_game(f"kropki:{size}:{rules}:komi={komi}")
+        game = parse_game(f"kropki:{size}:{_spelt(rules)}:komi={komi}")
         assert isinstance(game, Kropki)
-        return sgf.read_game(tree, _Dialect(game))
+        return sgf.read_game(tree, header, _Dialect(game, header.get("AP") == "Plyhall"))
 
     if rules := _read_rules(tree.nodes[0], notes):
         record = read(rules)
     else:
-        origin = " ".join(header.get(name, "") for name in ("AP", "PC", "SO")).lower()
-        known = given_rules or next((preset for program, preset in _PROGRAMS.items() if program in origin), None)
-        record = read(known) if known else _likeliest({name: read(name) for name in ("zagram", "russian")})
+        known = given_rules or _rules_of_origin(header)
+        record = read(known) if known else _likeliest(read)
         record._rules_are_read_in = True
         notes.append(f"RU is missing, and taken to be {record.game.name.split(':')[2]}")
     record.departures[:0] = notes
     return record
 
 
-def _likeliest(readings: dict[str, Record]) -> Record:
+def _likeliest(read: Callable[[str], Record]) -> Record:
     """Of a game's readings with chains drawn by hand and made by the rules, the one that its moves allow."""
-    verdicts = {name: check_record(record) for name, record in readings.items()}
+    readings = {"zagram": read("zagram")}
+    verdicts = {"zagram": check_record(readings["zagram"])}
+    # Whatever writes one chain writes them all.
+    has_chains = any(len(each.move.parts) > 1 for each in all_moves(readings["zagram"].moves))
+    if has_chains and verdicts["zagram"].status == "ok":
+        return readings["zagram"]
+    readings["russian"] = read("russian")
+    verdicts["russian"] = check_record(readings["russian"])
     best = min((each.status for each in verdicts.values()), key=("ok", "mismatch", "illegal").index)
     fitting = [name for name, verdict in verdicts.items() if verdict.status == best]
     if best == "illegal":
         return readings[max(fitting, key=lambda name: verdicts[name].moves)]
-    # Whatever writes one chain writes them all.
-    has_chains = any(len(each.move.parts) > 1 for each in all_moves(readings["zagram"].moves))
     if not has_chains and len({(verdicts[name].position.scores, verdicts[name].computed) for name in fitting}) > 1:
         captures = ("{}:{} under {}".format(*verdicts[name].position.scores, name) for name in fitting)
         doubt = (
@@ -105,7 +134,7 @@ def _likeliest(readings: dict[str, Record]) -> Record:
 
 def _read_size(header: dict[str, str], notes: list[str]) -> str:
     text = header.get("SZ", "").replace(" ", "")
-    if re.fullmatch(r"[0-9]+(:[0-9]+)?", text):
+    if _SIZE.fullmatch(text):
         return text.replace(":", "x")
     notes.append(f"the size is written SZ[{text[:20]}]")
     if re.fullmatch(r"[0-9]+[-xX*][0-9]+", text):
@@ -119,7 +148,7 @@ def _read_size(header: dict[str, str], notes: list[str]) -> str:
 
 def _read_rules(root: Node, notes: list[str]) -> Rules | None:
     values = [value.strip() for name, value in root if name == "RU" and value.strip()]
-    application = " ".join(value for name, value in root if name == "AP").lower()
+    application = " ".join([value for name, value in root if name == "AP"]).lower()
     if len(values) > 1:
         notes.append("RU is given more than once")
     text = max(values, key=lambda value: value.count("="), default="")
@@ -131,7 +160,7 @@ def _read_rules(root: Node, notes: list[str]) -> Rules | None:
     extra_turn = dict(root).get("RUAT", "").strip()
     if extra_turn:
         rules = rules._replace(add_turn=extra_turn != "0")
-    notes.append(f"the legacy RU[{text[:60]}] is read as {rules}")
+    notes.append(f"the legacy RU[{text[:60]}] is read as {_spelt(rules)}")
     return rules
 
 
@@ -156,22 +185,94 @@ def _legacy_rules(written: str, application: str) -> Rules | None:
     return named_rules(written)
 
 
+@cache
+def _point(space: Space) -> tuple[tuple[str, Step], tuple[str, RecordedMove], tuple[str, RecordedMove]]:
+    """All boards share these, so that they stay in the processor's cache."""
+    letters, move = "".join(ascii_letters[int(axis) - 1] for axis in space), Move((Part((Step(space),)),))
+    return (letters, Step(space)), (f"B[{letters}]", RecordedMove(0, move)), (f"W[{letters}]", RecordedMove(1, move))
+
+
 @lru_cache(maxsize=32)
-def _plain_moves(paper: Paper) -> dict[tuple[str, str], RecordedMove]:
-    letters = {point_letters(paper, point): move for point, move in paper.moves.items()}
-    return {("BW"[seat], value): RecordedMove(seat, move) for value, move in letters.items() for seat in (0, 1)}
+def _plain_moves(paper: Paper) -> dict[str, RecordedMove]:
+    return dict(pair for space in paper.index for pair in _point(space)[1:])
+
+
+@lru_cache(maxsize=32)
+def _numbered(paper: Paper) -> list[dict[str, RecordedMove]]:
+    moves = {f"{x - 1:02}-{y - 1:02}": paper.moves[point] for point, (x, y) in paper.spaces.items()}
+    return [{value: RecordedMove(seat, move) for value, move in moves.items()} for seat in (0, 1)]
 
 
 @lru_cache(maxsize=32)
 def _steps(paper: Paper) -> dict[str, Step]:
-    return {point_letters(paper, point): Step(space) for point, space in paper.spaces.items()}
+    return dict(_point(space)[0] for space in paper.index)
+
+
+@lru_cache(maxsize=32)
+def _start(game: Kropki, dots: tuple[tuple[int, int], ...], first_seat: int) -> Position:
+    """Most games of an archive begin alike."""
+    return game.set_up(dots, first_seat)
+
+
+def _is_open(paper: Paper, chain: tuple[int, ...]) -> bool:
+    return len(chain) >= 4 and paper.are_neighbours(chain[0], chain[-1])
+
+
+def _as_played(line: Iterable[RecordedMove]) -> Iterator[RecordedMove]:
+    """Without the chains that `_spelt_out` added."""
+    for each in line:
+        if each.variations:
+            each = each._replace(variations=tuple(tuple(_as_played(other)) for other in each.variations))
+        count, parts = dict(each.properties).get(_AUTOMATIC, ""), each.move.parts
+        if count and count in map(str, range(1, len(parts))):
+            properties = tuple(pair for pair in each.properties if pair[0] != _AUTOMATIC)
+            each = each._replace(move=Move(parts[: -int(count)]), properties=properties)
+        yield each
+
+
+def _spelt_out(position: Position, line: Iterable[RecordedMove]) -> Iterator[RecordedMove]:
+    """With the chains of the captures that the rules made, since other programs enclose nothing by themselves."""
+    rest = iter(line)
+    for each in rest:
+        if each.variations:
+            each = each._replace(variations=tuple(tuple(_spelt_out(position, other)) for other in each.variations))
+        try:
+            after = position.replay(each.move, each.seat)
+        except IllegalMove:
+            yield each
+            yield from rest
+            return
+        assert isinstance(position, KropkiPosition) and isinstance(after, KropkiPosition)
+        if after.field.owned != position.field.owned:
+            each = _with_captures(each, position, after)
+        yield each
+        position = after
+
+
+def _with_captures(each: RecordedMove, before: KropkiPosition, after: KropkiPosition) -> RecordedMove:
+    paper = before.field.paper
+    choice = read_choice(paper, each.move)
+    known = {frozenset(chain) for chain in (*choice.chains, *(base.chain for base in before.field.bases))}
+    made = tuple(base.chain for base in after.field.bases if frozenset(base.chain) not in known)
+    # Where the rules choose the chains, those that a record already has stand for the same captures.
+    if not made or (choice.chains and not before.game.chooses_chains):
+        return each
+    move = write_choice(paper, choice._replace(chains=(*choice.chains, *made)))
+    try:
+        same = before.replay(move, each.seat)
+    except IllegalMove:
+        return each
+    if (same.field.owned, same.to_move, same.outcome) != (after.field.owned, after.to_move, after.outcome):
+        return each
+    properties = (*(pair for pair in each.properties if pair[0] != _AUTOMATIC), (_AUTOMATIC, str(len(made))))
+    return each._replace(move=move, properties=properties)
 
 
 class _Dialect(sgf.Dialect):
     places_later = True
 
-    def __init__(self, game: Kropki) -> None:
-        self._game = game
+    def __init__(self, game: Kropki, is_ours: bool) -> None:
+        self._game, self._is_ours = game, is_ours
         self.plain_moves = _plain_moves(game.paper)
         self._encloses = False
 
@@ -185,7 +286,7 @@ class _Dialect(sgf.Dialect):
                     dots.pop(point, None)
                 else:
                     dots[point] = int(name == "AW")
-        return self._game.set_up(dots.items(), first_seat)
+        return _start(self._game, tuple(dots.items()), first_seat)
 
     def _area(self, value: str) -> Iterable[int]:
         """A point, or the rectangle `aa:cc`."""
@@ -208,18 +309,24 @@ class _Dialect(sgf.Dialect):
         return read_points(paper, text)
 
     def move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
+        if dot := _numbered(self._game.paper)[seat].get(value) if "-" in value else None:
+            record.depart("points are written as numbers")
+            return dot
         return self._dot_and_chains(seat, value) or self._unusual_move(seat, "".join(value.split()), record)
 
     def _dot_and_chains(self, seat: int, value: str) -> RecordedMove | None:
         head, *loops = value.split(".")
-        dot, steps = self.plain_moves.get(("B", head)), _steps(self._game.paper)
-        if not dot or not all(len(loop) >= 4 and loop[:2] == loop[-2:] for loop in loops):
+        if not (dot := self.plain_moves.get(f"B[{head}]")):
             return None
-        try:
-            chains = [Part(tuple([steps[loop[at : at + 2]] for at in range(0, len(loop), 2)])) for loop in loops]
-        except KeyError:
-            return None
-        return RecordedMove(seat, Move((*dot.move.parts, *chains)))
+        parts, step = [*dot.move.parts], _steps(self._game.paper).__getitem__
+        for loop in loops:
+            if len(loop) < 4 or len(loop) % 2 or loop[:2] != loop[-2:] or not loop.isalpha():
+                return None
+            try:
+                parts.append(Part(tuple(map(step, _POINTS.findall(loop)))))
+            except KeyError:
+                return None
+        return RecordedMove(seat, Move(tuple(parts)))
 
     def _unusual_move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
         rules, paper = self._game.rules, self._game.paper
@@ -241,6 +348,9 @@ class _Dialect(sgf.Dialect):
         if head[:1].isdigit():
             record.depart("points are written as numbers")
         chains = [read_points(paper, loop) for loop in loops]
+        if any(len(chain) >= 4 and chain[0] != chain[-1] for chain in chains):
+            record.depart("a chain does not repeat its first dot")
+            chains = [(*chain, chain[0]) if _is_open(paper, chain) else chain for chain in chains]
         if any(len(chain) < 2 or chain[0] != chain[-1] for chain in chains):
             raise RecordError("a chain in {value} does not end on the dot that it starts from", value=quoted(value))
         points = () if head.lower() in ("stop", "pass") else self._points(head)
@@ -254,6 +364,8 @@ class _Dialect(sgf.Dialect):
         return RecordedMove(seat, move)
 
     def finish(self, record: Record) -> None:
+        if self._is_ours:
+            record.moves = list(_as_played(record.moves))
         if self._encloses:
             record.moves = list(self._with_chains(record.start, record.moves))
 
@@ -328,4 +440,9 @@ def write_sgf(record: Record) -> str:
     rules = [("SZ", size), ("RU", str(game.rules))]
     if game.komi:
         rules.append(("KM", plain(game.komi)))
+    if game.rules.must_surround:
+        record, *studies = (
+            replace(each, moves=list(_spelt_out(each.start, each.moves))) for each in (record, *record.studies)
+        )
+        record.studies = tuple(studies)
     return _Writer(game).write(record, 40, rules)

@@ -2,7 +2,7 @@
 
 import io
 
-from plyhall._games.othello.formats import ggf, ggs_log, pgn, sgf, transcripts, wthor
+from plyhall._games.othello.formats import ggf, ggs_log, json_games, pgn, sgf, tables, transcripts, wthor
 from plyhall._records.containers import Beside
 from plyhall._records.model import Companion, Record
 from plyhall._records.part import Claim, Formats, Games, each_board
@@ -17,13 +17,16 @@ class OthelloFormats(Formats):
         "pgn": each_board(pgn.write_pgn),
         "transcript": each_board(transcripts.write_transcript),
     }
-    names = ("WTHOR", "OBF")
+    names = ("WTHOR", "OBF", "CSV", "JSON")
     extensions = ("wtb", "obf")
     sgf_numbers = ("2",)
 
     def downloads(self, name: str) -> list[str]:
-        # Other programs read SGF and PGN only for the usual game.
-        return ["ggf", "sgf", "pgn"] if name.rstrip("bw") == "othello:8" else ["ggf"]
+        # Other programs read PGN only for the usual game.
+        return ["ggf", "sgf", "pgn"] if name.rstrip("bw") == "othello:8" else ["ggf", "sgf"]
+
+    def claims_sgf(self, tree: Tree, rules: str | None) -> bool:
+        return sgf.is_othello(tree, rules)
 
     def read_sgf(self, tree: Tree, rules: str | None) -> Record:
         return sgf.read_sgf(tree, rules)
@@ -41,12 +44,16 @@ class OthelloFormats(Formats):
         return pgn.read_pgn(text)
 
     def claims_text(self, head: str) -> Claim:
-        if ggs_log.SIGN.search(head):
+        if ggs_log.SIGN.search(head) or json_games.is_json(head) or tables.is_table(head):
             return Claim.SURELY
         return Claim.LIKELY if transcripts.has_transcripts(head) else Claim.NO
 
     def read_text(self, source: Source) -> Games:
-        return ggs_log.read_log(source) if ggs_log.SIGN.search(source.head) else transcripts.read_transcripts(source)
+        if json_games.is_json(source.head):
+            return json_games.read_json(source)
+        if ggs_log.SIGN.search(source.head):
+            return ggs_log.read_log(source)
+        return tables.read_table(source) if tables.is_table(source.head) else transcripts.read_transcripts(source)
 
     def read_binary(self, head: bytes, stream: io.BufferedReader, beside: Beside, encoding: str | None) -> Games | None:
         if wthor.is_name_list(head):

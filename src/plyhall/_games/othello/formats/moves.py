@@ -8,6 +8,7 @@ from plyhall._errors import quoted
 from plyhall._games.othello import Othello, OthelloPosition, kernel
 from plyhall._games.othello.board import Board
 from plyhall._notation import PASS, Move, format_space, parse_move
+from plyhall._records.checking import check_record
 from plyhall._records.model import Record, RecordedMove, RecordError
 from plyhall._rules import IllegalMove, Outcome, Position, parse_game
 
@@ -58,6 +59,12 @@ def result_of_count(record: Record, black: int, white: int) -> Outcome:
         if end.outcome and end.scores == (black, white):
             return end.outcome
     return Outcome.by_margin(white - black if game.anti else black - white)
+
+
+def result_of_margin(record: Record, margin: int) -> Outcome:
+    """Black's margin, with or without the empty cells."""
+    end = check_record(record).position
+    return end.outcome if end.outcome and end.scores[0] - end.scores[1] == margin else Outcome.by_margin(margin)
 
 
 def read_cells(game: Othello, cells: str, side: str) -> OthelloPosition:

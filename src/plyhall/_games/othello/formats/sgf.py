@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from plyhall._errors import quoted
+from plyhall._errors import PlyhallError, quoted
 from plyhall._games.othello import Othello
 from plyhall._games.othello.formats.moves import (
     PASS_WORDS,
@@ -12,6 +12,7 @@ from plyhall._games.othello.formats.moves import (
     othello,
     othello_by_rules,
     read_move,
+    result_of_count,
     seated,
     start_of,
     without_passes,
@@ -19,11 +20,23 @@ from plyhall._games.othello.formats.moves import (
 from plyhall._notation import PASS, Move
 from plyhall._numbers import parse_number, plain
 from plyhall._records import sgf
+from plyhall._records.checking import check_record
 from plyhall._records.model import Record, RecordedMove, RecordError
 from plyhall._records.sgf_grammar import Node, Tree
 from plyhall._records.sgf_writer import Writer
-from plyhall._rules import IllegalMove, Position
-from plyhall._rules.grid import indexes
+from plyhall._rules import IllegalMove, Outcome, Position
+from plyhall._rules.grid import bits_of, indexes
+
+_SURE_MOVES = 6
+
+
+def is_othello(tree: Tree, given_rules: str | None) -> bool:
+    """For a tree without GM: few moves of any other game are legal here."""
+    try:
+        verdict = check_record(read_sgf(tree, given_rules))
+    except PlyhallError:
+        return False
+    return verdict.moves >= (_SURE_MOVES if verdict.status == "illegal" else 2)
 
 
 def read_sgf(tree: Tree, given_rules: str | None) -> Record:
@@ -37,7 +50,7 @@ def read_sgf(tree: Tree, given_rules: str | None) -> Record:
             "RU is {rules}, which are no known rules: give --rules standard, anti or a type", rules=quoted(rules)
         )
     game = game or othello(size)
-    record = sgf.read_game(tree, _Dialect(game))
+    record = sgf.read_game(tree, header, _Dialect(game))
     record._rules_are_read_in = not rules.lower().startswith("othello:")
     komi = parse_number(header.get("KM") or "0", "KM")
     record.komi = komi if komi or (game.bidding and "KM" in header) else None
@@ -73,20 +86,30 @@ class _Dialect(sgf.Dialect):
         return read_move(word)
 
     def start(self, setup: Node, first_seat: int) -> Position:
-        board, discs = self._game.board, [0, 0]
+        discs = [0, 0]
         if not setup:
             if self._game.random_discs:
                 raise RecordError("a random type needs its starting discs in AB and AW")
             discs = list(self._game.start().discs)
         for name, value in setup:
-            steps = self._cell(value).parts[0].steps
-            if not steps:
-                raise RecordError("{name} holds {value}, which is not a cell", name=name, value=quoted(value))
-            disc = 1 << board.locate(steps[0].space)
+            disc = self._area(name, value)
             discs = [
                 bits | disc if name == own else bits & ~disc for bits, own in zip(discs, ("AB", "AW"), strict=True)
             ]
         return self._game.from_discs(discs[0], discs[1], first_seat)
+
+    def _area(self, name: str, value: str) -> int:
+        """A cell, or the rectangle `aa:cc`."""
+        corners = [self._cell(word).path for word in value.split(":", 1)]
+        if not all(corners):
+            raise RecordError("{name} holds {value}, which is not a cell", name=name, value=quoted(value))
+        board = self._game.board
+        places = [divmod(board.locate(corner[0]), board.stride) for corner in corners]
+        rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*places, strict=True))
+        return board.all & bits_of(y * board.stride + x for y in rows for x in columns)
+
+    def count(self, record: Record, black: int, white: int) -> Outcome:
+        return result_of_count(record, black, white)
 
     def move(self, seat: int, value: str, record: Record) -> RecordedMove:
         return RecordedMove(seat, self._cell(value))

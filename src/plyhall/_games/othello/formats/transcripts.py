@@ -1,10 +1,13 @@
-"""Othello's formats of a line for each game: transcripts (`f5d6c3…`) and OBF positions."""
+"""Othello as people list it: transcripts (`f5d6c3…`), OBF positions and diagrams, among titles and named values."""
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games.othello import OthelloPosition
+from plyhall._games.othello.formats.diagrams import Drawn, with_boards
+from plyhall._games.othello.formats.fields import fill, key_of
 from plyhall._games.othello.formats.moves import (
     PASS_WORDS,
     cell_of,
@@ -14,9 +17,12 @@ from plyhall._games.othello.formats.moves import (
     record_of,
     regular_start,
     result_of_count,
+    result_of_margin,
+    seated,
     start_of,
 )
-from plyhall._records.model import Record, RecordError
+from plyhall._records.dates import parse_date
+from plyhall._records.model import Record, RecordedMove, RecordError
 from plyhall._records.source import MAX_GAME, Source, too_long
 from plyhall._rules import IllegalMove, Position
 
@@ -25,41 +31,94 @@ _NUMBER = r"[0-9]{1,9}[\s.)]++"
 _WORD = re.compile(rf"(pass|pa|ps|--(?!-)|[a-z][0-9](?![0-9](?![0-9]?[.)])))|{_NUMBER}|[0-9]+[,;:]|{_GAP}|\.|(.+)")
 _BEGINS = re.compile(rf"{_GAP}*+(?:[0-9]{{1,9}}[\s.),;:]++)?(?:([a-h][1-8])|(?:pass|pa|ps)\b)(.*)")
 _GOES_ON = re.compile(rf"{_GAP}*+(?:$|(?:{_NUMBER})?[a-z][0-9])")
-_HAS_MOVES = re.compile(rf"(?:[a-h][1-8]{_GAP}{{0,3}}){{4}}")
-_POSITION = re.compile(r"\s*+([-xo*.]{56,72})\s*+([xo*bw]?)\s*+;?(.*)")
+_THEN = rf"{_GAP}{{0,3}}(?:[0-9]{{1,2}}\. ?)?"
+RUN = re.compile(rf"(?<![a-z0-9])(?:[a-h][1-8]{_THEN}){{4}}")
+"""So many cells in a row are surely moves."""
+_OPENING = re.compile(rf"(?<![a-z0-9])(?:1\. ?)?(?:(?:d3|c4){_THEN}(?:c3|c5|e3)|(?:f5|e6){_THEN}(?:d6|f4|f6))")
+_REMARK = re.compile(r"(?<![^\W\d_])(?!(?:pass|pa|ps)(?![^\W\d_]))[^\W\d_][^\d\s]{2}")
+_CELL = re.compile(r"(?<![a-z])[a-h][1-8](?![0-9])")
+_POSITION = re.compile(
+    r"\s*+((?!-++$|\*++$|\.++$)[-xo*.]{56,72})\s*+([xo*bw]?)(?:(?:lack|hite)?(?: to move)?)\s*+;?(.*)"
+)
+_SIGNED = re.compile(r"((?:[+-][a-h][1-8])++)\s*+:\s*+([+-]?[0-9]{1,2})(?:\s++[0-9]++)?")
 _SOLUTION = re.compile(r"\s*+([a-h][1-8]|pa|ps|pass|--)\s*+:\s*+([+-]?[0-9]{1,3})\s*+")
 _COUNT = re.compile(r"[\s,;]\(?([0-9]{1,2})[-:–]([0-9]{1,2})\)?$")
-_LABEL = re.compile(r"[^:]{1,200}:\s*+")
 _OPENINGS = ("d3", "c4", "f5", "e6")
+_AROUND_LABEL = " \t,;:|=\"'([–—-"
+_NO_SCORE = -127
 _MOST_MOVES = 200
+_LONGEST_LINE = 10_000
+_ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
 
 def has_transcripts(head: str) -> bool:
     """Judged by the first line that could be a game, so that a table or a letter with a cell in it is not taken."""
-    for line in map(str.strip, head.lower().split("\n")):
-        if _POSITION.match(line):
+    for _, written in with_boards(head.split("\n")):
+        if isinstance(written, Drawn) or _POSITION.match(line := written.strip().lower()) or _SIGNED.match(line):
             return True
-        if re.match("[a-z][0-9]:[a-z][0-9]", line):  # a piece that travels
+        if re.match("[a-z][0-9]:[a-z][0-9](?![a-z])", line):  # a piece that travels
             return False
-        if text := _moves_in(line):
+        if text := _split(written.strip()).moves:
             words = _WORD.findall(text)
             opens = next((word for word, _ in words if word), "") in _OPENINGS
-            return opens or not words[-1][1] or _HAS_MOVES.search(text) is not None
+            return opens or not words[-1][1] or RUN.search(text) is not None
     return False
 
 
-def _moves_in(line: str, in_a_game: bool = False) -> str:
-    """The part of a line that should be moves, or "" for a title."""
-    begins = _BEGINS.match(line)
-    if begins and (in_a_game or begins[1] in _OPENINGS or (begins[1] and _GOES_ON.match(begins[2]))):
-        return line
-    label = _LABEL.match(line)
-    if label and _HAS_MOVES.search(line, label.end()) and not label[0].startswith("subject"):
-        return line[label.end() :]
-    return line if _HAS_MOVES.search(line[:40].partition(" ")[0]) else ""
+class _Line(NamedTuple):
+    label: str = ""
+    moves: str = ""  # in lower case; none in a title
+    remark: str = ""
 
 
-def _words(text: str) -> list[str]:
+def _split(written: str, in_a_game: bool = False) -> _Line:
+    line = written.translate(_ASCII_LOWER)  # which keeps its length
+    begins, opening = _BEGINS.match(line), _OPENING.search(line)
+    # A label may look like a move, as in `G2 f5d6c3`. No game plays the centre's cells in that order later on.
+    if begins and opening and opening.start() > begins.start(2) and begins[1] not in _OPENINGS:
+        between = line[begins.start(2) : opening.start()]
+        if not _CELL.search(between) and (":" in between or RUN.match(line, opening.start()) or not in_a_game):
+            begins = None if _is_a_game(line[opening.start() :]) else begins
+    if begins and (begins[1] in _OPENINGS or _GOES_ON.match(begins[2]) or (in_a_game and not _is_title(begins[2]))):
+        at = 0
+    elif found := not line.startswith("subject") and _first_moves(line, opening):
+        at = found.start()
+    else:
+        return _Line()
+    line = line.partition("%")[0]
+    remark = _REMARK.search(line, at)
+    end = remark.start() if remark else len(line)
+    # Cells after a word are moves that a slip has cut off, unless the word begins a column of its own.
+    if remark and (
+        line[end - 1].isalnum()
+        or RUN.search(line, end)
+        or (_CELL.search(line, end) and not re.search(r"\t|  |\(", line[max(end - 3, 0) : end]))
+    ):
+        end = len(line)
+    moves = line[at:end].rstrip(_AROUND_LABEL.replace("-", "") if end < len(line) else None)
+    if line[at - 1 : at] in ("(", "[") and at:
+        moves = moves.rstrip(")]")
+    return _Line(written[:at].strip(_AROUND_LABEL), moves, written[end : len(line)].strip(_AROUND_LABEL + ")]"))
+
+
+def _first_moves(line: str, opening: re.Match[str] | None) -> re.Match[str] | None:
+    run = RUN.search(line)
+    if run and opening and run.start() < opening.start() and _is_a_game(line[opening.start() :]):
+        return opening
+    return min(filter(None, (opening, run)), key=re.Match.start, default=None)
+
+
+def _is_title(rest: str) -> bool:
+    """What follows a cell, as in `G2: the final`."""
+    return bool(_REMARK.match(rest.lstrip(_AROUND_LABEL + ".)"))) and not rest[0].isalnum() and not _CELL.search(rest)
+
+
+def _is_a_game(text: str) -> bool:
+    words = _CELL.findall(text[:100])[:6]
+    return _legal_run(regular_start(), words)[0] == len(words)
+
+
+def words_of(text: str) -> list[str]:
     words: list[str] = []
     for word, junk in _WORD.findall(text):
         if junk:
@@ -90,74 +149,200 @@ def _legal_run(position: Position, words: list[str]) -> tuple[int, Position]:
 class _Game:
     """A game that the next line may go on with, since people wrap long transcripts or write a pair on each line."""
 
-    def __init__(self, start: OthelloPosition, words: list[str], number: int | None) -> None:
-        self.start, self.words, self.number = start, words, number
-        self.wrapped = False
+    def __init__(self, start: OthelloPosition, words: list[str], line: int, number: int | None = None) -> None:
+        self.start, self.words, self.line, self.number = start, words, line, number
+        self.fields: dict[str, str] = {}
+        self.wrapped = self.is_drawn = False
+        self.whole: Record | None = None  # once its moves have ended
+        self.warning = ""
+
+    def position(self) -> Position | None:
+        """None after an illegal move."""
+        played, position = _legal_run(self.start, self.words)
+        return position if played == len(self.words) else None
 
     def takes(self, words: list[str], number: int | None) -> bool:
-        if not words or len(self.words) + len(words) > _MOST_MOVES:
+        if self.whole or not words or len(self.words) + len(words) > _MOST_MOVES:
             return False
         if number and self.number and 0 < number - self.number <= 2 and len(words) <= 2 and words[0] != self.words[0]:
             return True
         if words[0] not in PASS_WORDS and words[0] in self.words:
             return False
-        played, position = _legal_run(self.start, self.words)
-        going_on = _legal_run(position, words)[0] if played == len(self.words) else 0
+        position = self.position()
+        going_on = _legal_run(position, words)[0] if position else 0
         afresh = _legal_run(regular_start(), words)[0]
         if going_on == afresh:
-            return self.wrapped and position.outcome is None
+            return (self.wrapped or self.is_drawn) and not (position and position.outcome)
         return going_on > afresh
 
-    def record(self, count: re.Match[str] | None = None) -> Record:
-        record = record_of(self.start, self.words)
+    def ends_with(self, word: str) -> bool:
+        """Whether a cell that has a line to itself, and a new game below it, is this one's last move."""
+        position = None if self.whole else self.position()
+        played, end = _legal_run(position, [word]) if position else (0, self.start)
+        return bool(played and (self.wrapped or end.outcome))
+
+    def end(self) -> Record:
+        self.whole = self.whole or record_of(self.start, self.words)
+        return self.whole
+
+    def record(self) -> Record | RecordError:
+        try:
+            record = fill(self.end(), self.fields) if self.fields else self.end()
+        except PlyhallError as error:
+            return _located(self.line, error)
         if self.wrapped:
             record.depart("the transcript runs over several lines")
-        if count:
-            record.result = result_of_count(record, int(count[1]), int(count[2]))
+        if self.warning:
+            record.warn(self.warning)
         return record
 
 
-def read_transcripts(source: Source) -> Iterator[Record | RecordError]:
-    game: _Game | None = None
-    skipped = 0
-    for line_number, written in enumerate(source.lines(), 1):
-        line = written.strip().lower()
-        position = _POSITION.match(line)
-        text = position[3] if position else _moves_in(line, game is not None)
-        if not position and not text:
-            skipped += len(written) + 1
+def _located(number: int, error: PlyhallError) -> RecordError:
+    return RecordError("line {number}: {error}", number=number, error=error)
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._done: list[Record | RecordError] = []
+        self._game: _Game | None = None
+        self._fields: dict[str, str] = {}  # for the next game
+        self._fields_follow: bool | None = None  # their game, which the first game tells
+        self._lone: tuple[int, str] | None = None  # a cell with a line to itself, which may be a title such as G2
+
+    def games(self) -> Iterator[Record | RecordError]:
+        skipped = 0
+        for number, written in with_boards(self._source.lines()):
+            try:
+                before = self._game
+                self._take(number, written.strip() if isinstance(written, str) else written)
+            except PlyhallError as error:
+                self._begin(None)
+                self._done.append(_located(number, error))
+            skipped = 0 if self._game is not before or self._done else skipped + len(written) + 1
             if skipped > MAX_GAME:
                 raise too_long()
-            if game and line:  # a title
-                yield game.record()
-                game = None
-            continue
-        skipped = 0
-        try:
-            start = read_cells(othello(), position[1], position[2] or "-") if position else regular_start()
-            text = text.partition("%")[0].rstrip()
-            solutions = position and ":" in text and _read_solutions(start, text)
-            count = None if solutions else _COUNT.search(text[-10:])
-            words = [] if solutions else _words(text.removesuffix(count[0]) if count else text)
-        except PlyhallError as error:
-            if game:
-                yield game.record()
-            game = None
-            yield RecordError("line {line_number}: {error}", line_number=line_number, error=error)
-            continue
-        numbered = re.match(r"[0-9]{1,9}", text)
-        number = int(numbered[0]) if numbered else None
-        if game and not position and game.takes(words, number):
+            yield from self._done
+            self._done.clear()
+        self._settle_lone(False)
+        self._begin(None)
+        yield from self._done
+
+    def _begin(self, game: _Game | None) -> None:
+        if self._game:
+            self._done.append(self._game.record())
+        self._game = game
+        if game and self._fields_follow is None:
+            self._fields_follow = not self._fields.keys() & {"Black", "White"}
+        if game and not self._fields_follow:
+            game.fields = self._fields
+        self._fields = {}
+
+    def _take(self, number: int, written: str | Drawn) -> None:
+        if isinstance(written, Drawn):
+            self._settle_lone(True)
+            game = _Game(othello(str(written.width)).position(self._source.decoded(written.text)), [], number)
+            game.is_drawn = True
+            self._begin(game)
+            return
+        if not written:
+            return
+        if len(written) > _LONGEST_LINE and RUN.search(written.lower()):
+            raise RecordError("a line of moves can have at most {limit:,} characters", limit=_LONGEST_LINE)
+        written = written[:_LONGEST_LINE]
+        if not written.isascii() and (_CELL.search(written.lower()) or key_of(written.partition(":")[0])):
+            written = self._source.decoded(written)
+        line = written.lower()
+        if self._lone:
+            self._settle_lone(self._begins_anew(written))
+        if found := _POSITION.match(line):
+            self._take_position(number, read_cells(othello(), found[1], found[2] or "-"), found[3].partition("%")[0])
+        elif (found := _SIGNED.fullmatch(line)) and "+" in found[1]:
+            self._take_signed(number, found[1], int(found[2]))
+        elif re.fullmatch("[a-h][1-8]", line) and line not in _OPENINGS:
+            self._lone = number, written
+        elif not self._take_field(written):
+            if (parts := _split(written, bool(self._game and not self._game.whole))).moves:
+                self._take_moves(number, parts)
+            elif self._game:
+                self._game.end()  # at a title
+
+    def _begins_anew(self, written: str) -> bool:
+        if _POSITION.match(line := written.lower()) or _SIGNED.fullmatch(line):
+            return True
+        moves = _split(written).moves
+        return bool(_OPENING.match(moves.lstrip(_AROUND_LABEL))) and _is_a_game(moves)
+
+    def _settle_lone(self, is_above_a_game: bool) -> None:
+        if not self._lone:
+            return
+        (number, written), game, self._lone = self._lone, self._game, None
+        if not is_above_a_game or (game and game.ends_with(written.lower())):
+            self._take_moves(number, _Line(moves=written.lower()))
+        elif game and not game.whole:
+            if not ((position := game.position()) and position.outcome):
+                game.warning = f"line {number}, {written}, is taken for a title and not for this game's last move"
+            game.end()
+
+    def _take_field(self, written: str) -> bool:
+        name, colon, value = written.partition(":")
+        key = key_of(name) if colon else None
+        if not key or key == "Moves" or (key != "Notes" and _split(value.strip()).moves):
+            return False
+        if self._game:
+            self._game.end()
+        fields = self._game.fields if self._game and self._fields_follow else self._fields
+        if key in fields and self._fields_follow and self._game:
+            raise RecordError("the game above has {name} twice", name=quoted(name))
+        fields[key] = value.strip()
+        return True
+
+    def _take_position(self, number: int, start: OthelloPosition, rest: str) -> None:
+        solutions = _read_solutions(start, rest) if ":" in rest and not _COUNT.search(rest.rstrip()) else None
+        self._begin(game := _Game(start, [], number))
+        game.whole = solutions
+        if not solutions:
+            self._game = None  # unless its moves can be read
+            count = _COUNT.search(rest := rest.rstrip())
+            game.words, self._game = words_of(rest[: count.start()] if count else rest), game
+            _close(game, count)
+
+    def _take_signed(self, number: int, moves: str, margin: int) -> None:
+        """Logistello's: + is Black's move, and - White's."""
+        if len(moves) > 3 * _MOST_MOVES:
+            raise RecordError("{count} moves are too many for one game", count=len(moves) // 3)
+        seats, words = [int(sign == "-") for sign in moves[::3]], _CELL.findall(moves)
+        self._begin(game := _Game(regular_start(), words, number))
+        record = game.end()
+        if [each.seat for each in record.moves if cell_of(each.move)] != seats:
+            record.moves = seated(record, record.start, map(RecordedMove, seats, map(read_move, words)))
+        record.result = result_of_margin(record, margin)
+
+    def _take_moves(self, line: int, parts: _Line) -> None:
+        text, game = parts.moves, self._game
+        count = _COUNT.search(text, max(len(text) - 10, 0))
+        words = words_of(text[: count.start()] if count else text)
+        number = int(numbered[0]) if (numbered := re.match(r"[0-9]{1,9}", text)) else None
+        if game and not (parts.label and words[0] in _OPENINGS) and game.takes(words, number):
             game.words, game.number, game.wrapped = game.words + words, number, True
         else:
-            if game:
-                yield game.record()
-            game = _Game(start, words, number)
-        if solutions or count:
-            yield solutions or game.record(count)
-            game = None
-    if game:
-        yield game.record()
+            self._begin(game := _Game(regular_start(), words, line, number))
+        if parse_date(parts.label):
+            game.fields["Date"] = parts.label
+        title = " ".join(filter(None, ["" if parse_date(parts.label) else parts.label, parts.remark]))
+        if title:
+            game.fields["Title"] = title
+        _close(game, count)
+
+
+def _close(game: _Game, count: re.Match[str] | None) -> None:
+    if count:
+        record = game.end()
+        record.result = result_of_count(record, int(count[1]), int(count[2]))
+
+
+def read_transcripts(source: Source) -> Iterator[Record | RecordError]:
+    return _Reader(source).games()
 
 
 def _read_solutions(start: OthelloPosition, text: str) -> Record:
@@ -167,7 +352,8 @@ def _read_solutions(start: OthelloPosition, text: str) -> Record:
             raise RecordError(
                 "expected a move and its score, such as A2:+38, but found {item}", item=quoted(item.strip())
             )
-        solutions.append((read_move(found[1]), int(found[2])))
+        if int(found[2]) != _NO_SCORE:  # Edax's mark for the end of the list
+            solutions.append((read_move(found[1]), int(found[2])))
     return Record(start, players=("", ""), solutions=tuple(solutions))
 
 
