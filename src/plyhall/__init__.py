@@ -1,6 +1,6 @@
 """Plyhall: a server, referee and engine-match runner for board games.
 
-The names here and in `kit` and `testing` are the whole public API. Every module whose name starts with `_` is private.
+The names here and in `kit`, `learn` and `testing` are the whole public API. Whatever starts with `_` is private.
 """
 
 from importlib import import_module
@@ -12,7 +12,18 @@ if TYPE_CHECKING:
     from plyhall._client import Turn as Turn
     from plyhall._client import connect as connect
     from plyhall._drawing.pictures import draw as draw
+    from plyhall._engines.analysis import Judgement as Judgement
     from plyhall._errors import PlyhallError as PlyhallError
+    from plyhall._library.analysis import Variation as Variation
+    from plyhall._library.analysis import analyze as analyze
+    from plyhall._library.analysis import review as review
+    from plyhall._library.analysis import solve as solve
+    from plyhall._library.engines import AsyncEngine as AsyncEngine
+    from plyhall._library.engines import Engine as Engine
+    from plyhall._library.engines import EngineError as EngineError
+    from plyhall._library.engines import open_engine as open_engine
+    from plyhall._library.matches import MatchResult as MatchResult
+    from plyhall._library.matches import run_match as run_match
     from plyhall._notation import Move as Move
     from plyhall._notation import NotationError as NotationError
     from plyhall._notation import parse_move as parse_move
@@ -39,7 +50,11 @@ if TYPE_CHECKING:
 _HOMES = {
     "_client": ("Client", "Result", "Turn", "connect"),
     "_drawing.pictures": ("draw",),
+    "_engines.analysis": ("Judgement",),
     "_errors": ("PlyhallError",),
+    "_library.analysis": ("Variation", "analyze", "review", "solve"),
+    "_library.engines": ("AsyncEngine", "Engine", "EngineError", "open_engine"),
+    "_library.matches": ("MatchResult", "run_match"),
     "_rules": ("Game", "GameError", "IllegalMove", "Outcome", "Piece", "Position", "parse_game"),
     "_rules.symmetry": ("CanonicalForm", "Symmetry"),
     "_rules.playouts": ("random_playouts",),
@@ -57,6 +72,8 @@ if not TYPE_CHECKING:
         for home, names in _HOMES.items():
             if name in names:
                 return getattr(import_module(f"plyhall.{home}"), name)
+        if name == "learn":
+            return import_module("plyhall.learn")
         raise AttributeError(f"module 'plyhall' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

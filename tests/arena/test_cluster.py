@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -6,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 
 from support.arena import arguments, fake, gone, journal, match, wait_for
-from support.command import PLYHALL
+from support.command import PLYHALL, plyhall
 
 
 @pytest.fixture
@@ -54,3 +55,6 @@ def test_a_worker_killed_midway_changes_no_result(tmp_path, cluster):
         == len(journal(out))
         == 60
     )
+    tuning = ("--param", "x=5,0,100", "--games", 8, "--scheduler", address, "--out", tmp_path / "tuned", "--json")
+    assert json.loads(plyhall("tune", "4", "--engine", fake("good", "name=a"), *tuning).stdout)["games"] == 8
+    assert len(set(re.findall(r"welcome a\+ x=(\d+)", (tmp_path / "tuned" / "logs" / "1-a+.log").read_text()))) > 1

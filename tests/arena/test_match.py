@@ -154,7 +154,7 @@ def test_a_changed_program_or_setting_is_named(tmp_path):
     same = ("--clock", "10m", "--games", 2, "--resume", *out)
     assert 'clock was "10m" and is now "9m"' in refusal("4", engines, *same, "--clock", "9m")
     assert "seed was 1" in refusal("4", engines, *same, "--seed", 2)
-    assert "games was 2" in refusal("4", engines, *same, "--games", 4)
+    assert "2 games already" in refusal("4", engines, *same, "--games", 1)
     script.write_text(script.read_text() + "\n")
     assert re.search("program of bot has changed.*bot.py", refusal("4", engines, *same))
     assert journal(tmp_path / "out") == before
@@ -184,7 +184,7 @@ def test_other_files_are_not_overwritten(tmp_path):
     [
         ("8", RANDOM[:1], {}, "two engines"),
         ("8", ["builtin:best", "builtin:random"], {}, "builtin:basic"),
-        ("8", ["uci:stockfish", "builtin:random"], {}, "gtp:"),
+        ("8", ["usi:lesserkai", "builtin:random"], {}, "gtp:"),
         ("8", ["colour=red line:x", "builtin:random"], {}, "no setting 'colour'"),
         ("8", ["line:bot 'unclosed", "builtin:random"], {}, "quotation"),
         ("8", ["name=a line:x", "name=A line:y"], {}, "named a"),

@@ -1,10 +1,15 @@
 import os
+import re
 import signal
 import subprocess
 
 import pytest
 
-from plyhall._engines.bridge.preferences import read_pattern
+from plyhall import check_record, parse_game, read_records
+from plyhall._engines.bridge.no_shows import NoShows
+from plyhall._engines.bridge.preferences import Preferences, read_pattern
+from plyhall._protocol import parse_line
+from plyhall._protocol.messages import read_message
 from support import needs
 from support.arena import fake, gone
 from support.command import PLYHALL, plyhall
@@ -146,3 +151,60 @@ def test_a_token_comes_from_a_file_or_the_environment(server, tmp_path):
 def test_a_familys_name_accepts_all_its_games():
     names = ["Othello", "kropki", "chess", "8", "chess*"]
     assert list(map(read_pattern, names)) == ["othello:*", "kropki:*", "chess", "othello:8", "chess*"]
+
+
+def test_games_and_logs_are_kept(server, bots, tmp_path):
+    bot = bots(server, fake("good", pause=0.01), "--games", "4", "--out", tmp_path)
+    peer = server.enter(options="legal=on")
+    for game in ("6", "s6k", "kropki:5:russian:cross"):
+        peer.send(f"ask {game} clock=10m to={bot.name}")
+        play_on(peer)
+    peer.ask(f"resign {peer.ask(f'ask 8 to={bot.name}', 'start').split()[1]}", "result")
+    assert bot.wait(30) == 0
+    records = [*read_records(tmp_path / "games.ggf"), *read_records(tmp_path / "games.sgf")]
+    assert [check_record(each).status for each in records] == ["ok"] * 5
+    assert [each.result.reason for each in records[:4]] == ["played"] * 3 + ["resigned"]
+    assert all(each.spent >= 10 for each in records[0].moves if records[0].players[each.seat] == bot.name)
+    (log,) = (tmp_path / "logs").iterdir()
+    assert re.search(r"^20\d\d-\d\d-\d\dT[\d:.]{12}Z < move ", log.read_text(), re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("clock", "seconds"),
+    [("5m", 300), ("1s+1h", 144_001), ("1m/move", 2400), ("5:00//2:00", 420), ("1:00,10//1:00,10", 240)],
+)
+def test_the_most_time_counts_all_that_a_clock_gives(clock, seconds):
+    offer = read_message(parse_line(f"offer 1 from=ann game=8 clock={clock} rated=0"))
+    assert not Preferences(max_seconds=seconds).objection(offer)
+    assert "at most" in Preferences(max_seconds=seconds - 1).objection(offer)
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "lines", "due"),
+    [
+        ("8", "ann,bot", [], 30),
+        ("8", "bot,ann", ["turn 1.0 0 clocks=1,1"], None),
+        ("8", "bot,ann", ["turn 1.0 0 clocks=1,1", "moved 1.0 0 F5"], 32),
+        ("8", "bot,ann", ["moved 1.0 0 F5", "moved 1.0 1 D6"], None),
+        ("8", "ann,bot", ["moved 1.0 0 F5"], None),
+        ("8k bidding=1", "ann,bot", ["turn 1.0 0 clocks=1,1 bidding=1", "held 1.0 0"], 32),
+        ("8k komi=1", "ann,bot", [], None),
+        ("8 clock=3d/move", "ann,bot", [], None),
+    ],
+)
+def test_only_an_opponent_who_has_never_moved_is_overdue(game, players, lines, due):
+    no_shows = NoShows(30)
+    for now, line in enumerate([f"start 1.0 game={game} players={players} position={parse_game('8').start()}", *lines]):
+        no_shows.follow(read_message(parse_line(line)), "bot", now)
+    assert [now for now in range(100) if no_shows.take_overdue(now)] == ([due] if due else [])
+
+
+def test_a_no_show_is_called_off_and_the_next_offer_is_taken(server, bots):
+    """It waits for 21 s, and does nothing meanwhile."""
+    bot = bots(server, fake("good"), "--first-move-wait", "21")
+    absent, slow = server.enter(), server.enter(options="legal=on")
+    board = absent.ask(f"ask 8w clock=1h to={bot.name}", "turn").split()[1]
+    absent.ask(f"abort {board}", "rejected")  # nobody has kept this player waiting
+    assert fields(absent.expect("result"))["aborted"] == "1"
+    slow.send(f"ask 4 to={bot.name}")
+    assert "aborted" not in play_on(slow)

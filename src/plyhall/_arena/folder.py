@@ -14,14 +14,14 @@ from filelock import FileLock, Timeout
 
 from plyhall._arena.work import Forfeit, Played
 from plyhall._engines.drivers import driver_for
+from plyhall._engines.logs import LogFile
 from plyhall._engines.secrets import HIDDEN, hide_in_command, hide_settings
 from plyhall._errors import PlyhallError
 from plyhall._records.formats import NOTATION, extension_of
 from plyhall._referee import UNTIMED
 
-VERSION = 2
+VERSION = 3
 _SYNC_SECONDS = 1.0
-_CAP_NOTE = b"# The log has reached its limit: see --log-size.\n"
 _OURS = re.compile(r"journal\.jsonl|run\.json(\.new)?|games\.\w+|standings\.csv|report\.html|variants\.ini|logs")
 
 
@@ -32,7 +32,7 @@ class Folder:
         self._log_paths = [
             path / "logs" / f"{n}-{re.sub(r'[^A-Za-z0-9_.+-]', '_', s)}.log" for n, s in enumerate(names, 1)
         ]
-        self._logs: dict[int, IO[bytes]] = {}
+        self._logs: dict[int, LogFile] = {}
         self._records: dict[str, IO[bytes]] = {}
         self._synced = time.monotonic()
         self._is_dirty = False
@@ -131,27 +131,24 @@ class Folder:
         if self._is_dirty and (at_once or time.monotonic() > self._synced + _SYNC_SECONDS):
             self._synced, self._is_dirty = time.monotonic(), False
             os.fsync(self._journal.fileno())
-            for file in (*self._records.values(), *self._logs.values()):
+            for file in self._records.values():
                 file.flush()
-
-    def log_room(self, engine: int) -> int:
-        if not self._log_bytes:
-            return 0
-        if engine not in self._logs:
-            self._log_paths[engine].parent.mkdir(exist_ok=True)
-            self._logs[engine] = self._log_paths[engine].open("ab")
-        return max(0, self._log_bytes - len(_CAP_NOTE) - self._logs[engine].tell())
+            for log in self._logs.values():
+                log.flush()
 
     def log(self, engine: int, title: str, text: bytes) -> None:
-        if text and (room := self.log_room(engine)):
-            text = f"# {title}\n".encode() + text
-            self._logs[engine].write(text if len(text) < room else text[: room - 1] + b"\n" + _CAP_NOTE)
+        if text and self._log_bytes:
+            if engine not in self._logs:
+                self._logs[engine] = LogFile(self._log_paths[engine], self._log_bytes)
+            self._logs[engine].write(f"# {title}\n".encode() + text)
 
     def close(self) -> None:
         self.sync(at_once=True)
         is_unused = not (self.path / "run.json").exists() and not os.fstat(self._journal.fileno()).st_size
-        for file in (*self._records.values(), *self._logs.values(), self._journal):
+        for file in (*self._records.values(), self._journal):
             file.close()
+        for log in self._logs.values():
+            log.close()
         if is_unused:
             (self.path / "journal.jsonl").unlink()
         with suppress(OSError):  # Windows lets go of it only with the lock

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from plyhall._arena.adjudication import Adjudication, Adjudicator
 from plyhall._engines.faults import Fault, Resigned, Unsupported
 from plyhall._engines.process_session import ProcessSession, as_played
 from plyhall._engines.session import Request, Terms
@@ -29,12 +30,21 @@ def terms_of(engine: ProcessSession, setup: Setup, player: int, match: Match | N
 class Contest:
     """The referee's time stands still at 0: each move is charged what the engine's own stopwatch says."""
 
-    def __init__(self, id: int, setup: Setup, engines: Sequence[Sequence[ProcessSession]], margin: int) -> None:
+    def __init__(
+        self,
+        id: int,
+        setup: Setup,
+        engines: Sequence[Sequence[ProcessSession]],
+        margin: int,
+        adjudication: Adjudication,
+    ) -> None:
         """`engines` has each player's engine for each board."""
         self.match = Match(setup)
         self.fault: tuple[int, Fault] | None = None
         self.at_start = False
         self.has_moved = [False, False]  # by player, after the opening
+        self.adjudicated: dict[int, str] = {}  # by board, how
+        self._adjudicators = [Adjudicator(adjudication) for _ in self.match.boards if any(adjudication)]
         self._id = id
         self._engines = engines
         self._margin = margin
@@ -60,6 +70,8 @@ class Contest:
             if len(board.plies) >= _MOST_PLIES:
                 self._announce(match.end_if_too_long([], _MOST_PLIES, 0))
                 break
+            if self._adjudicators and self._adjudicate(board):
+                continue
             try:
                 self._turn(board, player)
             except Fault as fault:
@@ -74,6 +86,16 @@ class Contest:
             for board, engine in zip(match.boards, engines, strict=True):
                 assert board.outcome is not None
                 engine.end(board.outcome)
+
+    def _adjudicate(self, board: Board) -> bool:
+        match = self.match
+        # After an overrun the position alone no longer decides.
+        if match.bidding or not all(self.has_moved) or board.overran_first is not None:
+            return False
+        if ruling := self._adjudicators[board.number].ruling(board.position, len(board.plies), match.komi):
+            outcome, self.adjudicated[board.number] = ruling
+            self._announce(match.adjudicate(board.number, outcome, 0))
+        return bool(ruling)
 
     def _prepare(self) -> bool:
         for player in self.match.setup.seating:
@@ -114,6 +136,12 @@ class Contest:
         except IllegalMove as error:
             raise engine.blame(Fault("illegal", f"played {str(move)[:80]}, but {error}")) from None
         self.has_moved[player] = True
+        if self._adjudicators and not bidding:
+            score = move.number("Eval") if thought.score is None else thought.score
+            if score is not None or move.spaces:  # an engine may not be asked about a forced pass
+                self._adjudicators[board.number].note(
+                    position.to_move, None if score is None else float(score), match.komi
+                )
         if spent > allowance or (timer.overran and board.overran_first == player and not self.fault):
             text = f"took {spent} ms with {min(request.left, allowance)} ms left"
             self.fault = (player, engine.blame(Fault("timeout", text)))

@@ -1,24 +1,22 @@
 """Where each pair of games starts. A round's opening depends only on the seed and the round's number."""
 
-import hashlib
-from collections.abc import Iterable
-from pathlib import Path
+from collections.abc import Callable, Iterable
 from random import Random
 from typing import NamedTuple
 
+from plyhall._arena.book import Book, Line, line_of
 from plyhall._arena.settings import Settings
 from plyhall._errors import PlyhallError
-from plyhall._notation import PASS, Move
-from plyhall._records.files import read_paths
-from plyhall._records.model import Record
-from plyhall._records.part import formats_of
+from plyhall._notation import Move
+from plyhall._records.pasted import read_pasted
 from plyhall._referee.setup import check_start
-from plyhall._rules import Game, Position
+from plyhall._rules import Game
 
 _TRIES = 200
 # Unless told otherwise, a pair's opening is one of about so many.
 _VARIETY = 100_000
 _MOST_USUAL_PLIES = 8
+_TRIED_FIRST = 16
 
 
 class Opening(NamedTuple):
@@ -26,56 +24,6 @@ class Opening(NamedTuple):
 
     start: str
     moves: tuple[str, ...] = ()
-
-
-class _Line(NamedTuple):
-    start: Position
-    moves: tuple[Move, ...]
-    end: Position
-
-    def then(self, move: Move) -> "_Line":
-        return _Line(
-            self.start, (*self.moves, Move(tuple(p._replace(messages=()) for p in move.parts))), self.end.play(move)
-        )
-
-
-def _line_of(record: Record, game: Game, plies: int | None) -> _Line:
-    if not game.takes_openings_of(record.game):
-        raise PlyhallError("it is a game of {name}", name=record.game.name)
-    try:
-        start = game.position(str(record.start))
-    except PlyhallError:
-        raise PlyhallError("its board, of {name}, does not fit this game", name=record.game.name) from None
-    line = _Line(start, (), start)
-    for seat, move, *_ in record.moves[:plies]:
-        if seat != line.end.to_move and line.end.legal_moves() == [PASS]:
-            line = line.then(PASS)
-        try:
-            if seat != line.end.to_move:
-                raise PlyhallError("out of turn")
-            line = line.then(move)
-        except PlyhallError:
-            # What only an old record may do, such as a cross written as moves, becomes part of the start.
-            start = line.end.replay(move, seat)
-            line = _Line(start, (), start)
-    return line
-
-
-def _read(path: Path, game: Game, plies: int | None) -> list[_Line]:
-    lines = []
-    book = formats_of(game).read_book(path, game)
-    for number, record in enumerate(book or (entry.record for entry in read_paths([path])), 1):
-        try:
-            if not isinstance(record, Record):
-                raise record
-            lines.append(_line_of(record, game, plies))
-            if lines[-1].end.outcome or (plies is None and record.result and len(record.moves) > 0):
-                raise PlyhallError("that game is over: give --opening-plies to use only its first moves")
-        except PlyhallError as error:
-            raise PlyhallError("{path}, opening {number}: {error}", path=path, number=number, error=error) from None
-    if not lines:
-        raise PlyhallError("{path} holds no opening", path=path)
-    return lines
 
 
 def _usual_plies(game: Game) -> int:
@@ -101,39 +49,57 @@ def _placements(moves: Iterable[Move]) -> list[Move]:
 
 
 class Openings:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, warn: Callable[[str], object] = lambda text: None) -> None:
         self._game = game = settings.conditions.rules
         self._is_usual = settings.random_plies is None
         self._random_plies = _usual_plies(game) if settings.random_plies is None else settings.random_plies
-        self._book: list[_Line] = []
-        self.digest = None
-        """Of what a file holds, however it is saved."""
-        if settings.openings:
-            self._book = _read(settings.openings, game, settings.opening_plies)
-            texts = (" ".join(map(str, (line.start, *line.moves))) for line in self._book)
-            self.digest = hashlib.sha256("\n".join(texts).encode()).hexdigest()
-        elif settings.position is not None:
-            start = check_start(game.position(settings.position))
-            self._book = [_Line(start, (), start)]
-        self._order: tuple[object, list[_Line]] = (None, [])
+        self._warn = warn
+        self._book = settings.openings and Book(settings.openings, game, settings.opening_plies)
+        self.digest = self._book.digest() if self._book else None
+        self._given = None
+        if settings.position is not None:
+            record = read_pasted(settings.position, game)
+            self._given = line_of(game.position(str(record.start)), ((each.seat, each.move) for each in record.moves))
+            check_start(self._given.end)
+        self._order: tuple[object, list[int]] = (None, [])
+        self._bad: set[int] = set()
+
+    def digest_of_played(self) -> str | None:
+        return self._book.digest_of_played() if self._book else None
+
+    def _from_book(self, book: Book, seed: int, number: int) -> Line:
+        """A bad line among the first is an error. Once games have been played, it gives way to another."""
+        if self._order[0] != seed:
+            shuffler = Random(f"{seed} book")
+            self._order = (seed, sorted(range(len(book)), key=lambda _: shuffler.random()))
+        rng = Random(f"{seed} spare {number}")
+        while True:
+            index = self._order[1][number % len(book)]
+            try:
+                if index not in self._bad:
+                    return book.line(index)
+            except PlyhallError as error:
+                if number % len(book) < _TRIED_FIRST:
+                    raise
+                self._bad.add(index)
+                self._warn(f"Left out: {error}")
+            number = rng.randrange(len(book))
 
     def of_round(self, seed: int, number: int) -> Opening:
         rng = Random(f"{seed} round {number}")
         if self._book:
-            if self._order[0] != seed:
-                shuffler = Random(f"{seed} book")
-                self._order = (seed, sorted(self._book, key=lambda _: shuffler.random()))
-            line = self._order[1][number % len(self._book)]
+            line = self._from_book(self._book, seed, number)
+        elif self._given:
+            line = self._given
         else:
-            start = check_start(self._game.start(rng))
-            line = _Line(start, (), start)
+            line = line_of(check_start(self._game.start(rng)), ())
         line = self._wander(line, rng)
         # A bid goes with the first move, so a komi game's opening is all in its start.
         if self._game.bidding:
             return Opening(str(line.end))
         return Opening(str(line.start), tuple(map(str, line.moves)))
 
-    def _wander(self, first: _Line, rng: Random) -> _Line:
+    def _wander(self, first: Line, rng: Random) -> Line:
         for _ in range(_TRIES):
             line = first
             for _ in range(self._random_plies):
@@ -149,6 +115,6 @@ class Openings:
         )
 
     def starts(self, seed: int, rounds: int) -> list[str]:
-        """What the engines must be able to set up: every start in a file, and a sample of those that are drawn."""
-        starts = [str(line.end if self._game.bidding else line.start) for line in self._book]
-        return list(dict.fromkeys([self.of_round(seed, n).start for n in range(min(rounds, 8))] + starts))
+        """A sample of what the engines must be able to set up."""
+        tried = min(len(self._book), _TRIED_FIRST) if self._book else min(rounds, 8)
+        return list(dict.fromkeys(self.of_round(seed, number).start for number in range(tried)))

@@ -4,7 +4,7 @@ import shutil
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from plyhall._arena.tally import Tally
@@ -18,15 +18,16 @@ _MAX_SHOWN_TOTAL = 10_000_000
 class Progress:
     """One line that is redrawn on a terminal, and a line every few seconds anywhere else."""
 
-    def __init__(self, names: Sequence[str]) -> None:
-        self._names = names
+    def __init__(self, is_silent: bool = False) -> None:
+        self._is_silent = is_silent
         self._is_terminal = sys.stderr.isatty()
         self._tally: Tally | None = None
         self._drawn = 0
         self._shown: Counter[tuple[str, str]] = Counter()
 
     @contextmanager
-    def live(self, tally: Tally, total: int) -> Iterator[None]:
+    def live(self, tally: Tally, total: int, standing: Callable[[], str]) -> Iterator[None]:
+        self._standing = standing
         self._tally, self._total, self._first = tally, total, tally.games
         self._began = self._last = time.monotonic()
         try:
@@ -42,8 +43,9 @@ class Progress:
         self._drawn = len(text)
 
     def say(self, text: str) -> None:
-        self._draw("")
-        print(text, file=sys.stderr, flush=True)
+        if not self._is_silent:
+            self._draw("")
+            print(text, file=sys.stderr, flush=True)
 
     def forfeit(self, title: str, name: str, forfeit: Forfeit) -> None:
         self._shown[name, forfeit.kind] += 1
@@ -52,7 +54,7 @@ class Progress:
 
     def tick(self) -> None:
         now = time.monotonic()
-        if self._tally is None or now < self._last + (0.2 if self._is_terminal else 5):
+        if self._is_silent or self._tally is None or now < self._last + (0.2 if self._is_terminal else 5):
             return
         self._last = now
         line = self._line(self._tally, now - self._began)
@@ -62,16 +64,9 @@ class Progress:
             self.say(line)
 
     def _line(self, tally: Tally, seconds: float) -> str:
-        shown = 0 if len(self._names) == 2 else max(range(len(self._names)), key=lambda n: tally.scores[n].points)
-        score = tally.scores[shown]
         is_bounded = self._total < _MAX_SHOWN_TOTAL
         parts = [f"{tally.games}{f'/{self._total}' * is_bounded} games"]
-        parts.append(f"{self._names[shown]} +{score.wins} ={score.draws} -{score.losses}")
-        if score.estimate.elo_error is not None:
-            parts.append(f"Elo {score.estimate.elo_in_words()}")
-        if tally.sprt:
-            parts.append(f"LLR {tally.llr:z.2f} ({tally.sprt.limits[0]:.2f}, {tally.sprt.limits[1]:.2f})")
-        elif is_bounded and tally.games > self._first:
+        if is_bounded and not tally.sprt and tally.games > self._first:
             minutes, rest = divmod(round(seconds * (self._total - tally.games) / (tally.games - self._first)), 60)
             parts.append(f"{minutes}:{rest:02} to go")
-        return "  ".join(parts)
+        return "  ".join([*parts, self._standing()])

@@ -6,6 +6,7 @@ from html import escape
 
 from plyhall._arena import summary
 from plyhall._arena.settings import Settings
+from plyhall._arena.spsa import Spsa
 from plyhall._arena.tally import Score, Tally
 from plyhall._engines.secrets import hide_in_command
 from plyhall._stats.elo import estimate
@@ -42,12 +43,12 @@ def _ticks(low: float, high: float) -> list[float]:
     return [n * step for n in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 
-def _chart(title: str, points: Sequence[Point], limits: Sequence[float] = ()) -> str:
+def _chart(title: str, points: Sequence[Point], limits: Sequence[float] = (), base: float = 0) -> str:
     if len(points) < 2:
         return f"<h2>{escape(title)}</h2><p>There are too few pairs with different scores for a curve.</p>"
     # The first intervals are vast, and would flatten the rest.
     heights = [y + side * error for _, y, error in points[len(points) // 5 :] for side in (-1, 1)]
-    heights += [0, *limits, *(y for _, y, error in points if not error)]
+    heights += [base, *limits, *(y for _, y, error in points if not error)]
     room = (max(heights) - min(heights)) * 0.08 or 1
     low, high, last = min(heights) - room, max(heights) + room, points[-1][0]
 
@@ -78,12 +79,14 @@ def _table(rows: Sequence[Sequence[str]]) -> str:
     return f"<div><table>{''.join(f'<tr>{row}</tr>' for row in cells)}</table></div>"
 
 
+def _list(lines: Sequence[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
+
+
 def as_html(settings: Settings, seed: int, tally: Tally) -> str:
     names = settings.names
-    title = escape(" against ".join(names) if len(names) == 2 else f"{len(names)} engines")
-    parts = [f"<h1>{title}</h1><p>{escape(settings.conditions.game)}: {tally.games:,} games, seed {seed}</p>"]
-    parts.append(_table(summary.standings(settings, tally)))
-    parts.append(f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in summary.findings(settings, tally))}</ul>")
+    parts = [f"<p>{escape(settings.conditions.game)}: {tally.games:,} games, seed {seed}</p>"]
+    parts += (_table(summary.standings(settings, tally)), _list(summary.findings(settings, tally)))
     if len(names) > 2:
         parts.append("<h2>Meetings</h2>" + _table(summary.meetings(settings, tally)))
     for other, score in [(b, score) for (a, b), score in sorted(tally.meetings.items()) if a == 0]:
@@ -93,10 +96,23 @@ def as_html(settings: Settings, seed: int, tally: Tally) -> str:
     if sprt := settings.sprt:
         points = [(0, 0.0, 0.0), *((sum(counts), sprt.llr(counts), 0.0) for counts in _samples(tally.scores[0]))]
         parts.append(_chart("LLR, between the limits that accept H0 (below) and H1 (above)", points, sprt.limits))
-    rows = []
+    return _page(" against ".join(names) if len(names) == 2 else f"{len(names)} engines", parts, settings)
+
+
+def of_tuning(settings: Settings, seed: int, spsa: Spsa, rows: Sequence[Sequence[str]], findings: Sequence[str]) -> str:
+    parts = [f"<p>{escape(settings.conditions.game)}: {spsa.steps:,} pairs, seed {seed}</p>"]
+    parts += (_table(rows), _list(findings))
+    for number, each in enumerate(spsa.parameters):
+        points = [(steps, value, 0.0) for steps, value in spsa.trail(number)]
+        parts.append(_chart(f"{each.name}, between its limits", points, (each.low, each.high), each.start))
+    return _page(f"Tuning {settings.names[0].removesuffix('+')}", parts, settings)
+
+
+def _page(title: str, parts: Sequence[str], settings: Settings) -> str:
+    rows = [["Engine", "Clock", "Depth", "Nodes", "Command"]]
     for each in settings.conditions.engines:
         command = f"{each.protocol}:{' '.join(hide_in_command(each.command))}"
-        rows.append([each.name, each.clock or "none", str(each.depth or "none"), command])
-    parts.append("<h2>Engines</h2>" + _table([["Engine", "Clock", "Depth", "Command"], *rows]))
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title>'
-    return f'<!doctype html>\n<html lang="en">{head}<style>{_STYLE}</style>\n' + "\n".join(parts) + "\n</html>\n"
+        rows.append([each.name, *(str(limit or "none") for limit in (each.clock, each.depth, each.nodes)), command])
+    body = "\n".join([f"<h1>{escape(title)}</h1>", *parts, "<h2>Engines</h2>" + _table(rows)])
+    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{escape(title)}</title>'
+    return f'<!doctype html>\n<html lang="en">{head}<style>{_STYLE}</style>\n{body}\n</html>\n'

@@ -3,18 +3,21 @@
 import queue
 import secrets
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 from plyhall._arena import report, summary
 from plyhall._arena.folder import Folder, changes, without_secrets
+from plyhall._arena.functions import Function
 from plyhall._arena.openings import Openings
 from plyhall._arena.progress import Progress
-from plyhall._arena.runners import LocalRunner, Runner
+from plyhall._arena.runners import InlineRunner, LocalRunner, Runner
 from plyhall._arena.settings import Settings
+from plyhall._arena.slot import OwnSlot
 from plyhall._arena.tally import Tally
 from plyhall._arena.work import Answer, Forfeit, Job, Pair, Played, Trial, Verdict
 from plyhall._errors import PlyhallError
@@ -26,8 +29,15 @@ _STRIKES, _STRIKES_IF_NEVER_STARTED = 10, 2
 
 class Run:
     def __init__(
-        self, settings: Settings, progress: Progress, resume: bool = False, resume_anyway: bool = False
+        self,
+        settings: Settings,
+        progress: Progress,
+        resume: bool = False,
+        resume_anyway: bool = False,
+        functions: Mapping[int, Function] = {},
     ) -> None:
+        if functions and settings.scheduler is not None:
+            raise PlyhallError("a function plays in this process, and so not on a cluster")
         if (resume or resume_anyway) and not settings.out:
             raise PlyhallError("a run is resumed from its folder: give that as --out")
         self.settings = settings
@@ -36,7 +46,8 @@ class Run:
         self._is_at_work = self._is_interrupted = False
         self._progress = progress
         self._resumes, self._resume_anyway = resume or resume_anyway, resume_anyway
-        self._openings = Openings(settings)
+        self._functions = functions
+        self._openings = Openings(settings, progress.say)
         self._folder: Folder | None = None
         numbers = range(len(settings.names))
         self._meetings = [pair for pair in combinations(numbers, 2) if pair[0] == 0 or not settings.gauntlet]
@@ -47,6 +58,19 @@ class Run:
         self._strikes: Counter[int] = Counter()
         self._started: set[int] = set()
         self._last_faults: dict[int, Forfeit] = {}
+        self._begin()
+
+    def _begin(self) -> None:
+        """The seed has been settled."""
+
+    def _options(self, pair: int) -> tuple[dict[str, str], ...]:
+        return ()
+
+    def _learn(self, played: Played) -> None:
+        """Of each result, in the journal's order."""
+
+    def _standing(self) -> str:
+        return summary.in_short(self.settings, self.tally)
 
     @property
     def is_finished(self) -> bool:
@@ -70,12 +94,23 @@ class Run:
         self._is_interrupted = True
 
     def play(self) -> None:
+        self._play()
+        if self.absentees and len(self.settings.names) == 2:
+            raise PlyhallError(self.absentees)
+
+    def _play(self) -> None:
         settings = self.settings
         with ExitStack() as stack:
             before = None
             if settings.out:
                 self._folder = stack.enter_context(closing(Folder(settings.out, settings.names, settings.log_bytes)))
                 before = self._resume(self._folder)
+                if before and self.total < self.tally.games and settings.games != before["settings"]["games"]:
+                    raise PlyhallError(
+                        "the run in {path} has {games} games already: ask for more, or give --rejudge to play none",
+                        path=settings.out,
+                        games=self.tally.games,
+                    )
             self._conditions = replace(settings.conditions, seed=self.seed)
             runner = stack.enter_context(closing(self._runner()))
             self._is_at_work = True
@@ -91,14 +126,28 @@ class Run:
                 stack.callback(self._write_reports, self._folder)
             if self.is_finished:
                 return
-            with self._progress.live(self.tally, self.total):
+            with self._progress.live(self.tally, self.total, self._standing):
                 for played in self._work(runner, self._pairs()):
                     assert isinstance(played, Played)
                     self._count(played)
                     if self.is_finished or (len(settings.names) == 2 and self.absentees and self.tally.games > 3):
                         break
 
+    def rejudge(self) -> None:
+        """Count the folder's games under this run's SPRT. No engine is started."""
+        settings = self.settings
+        if not settings.out or not (settings.out / "run.json").exists():
+            raise PlyhallError("a run is judged again from its folder: give that as --out")
+        self._resumes = True
+        with closing(Folder(settings.out, settings.names, 0)) as folder:
+            self._resume(folder)
+            self.total = self.tally.games
+            self._write_reports(folder)
+
     def _runner(self) -> Runner:
+        if self._functions:
+            new_slot, slots = partial(OwnSlot, self._conditions, self._functions), self.settings.concurrency or 1
+            return InlineRunner(new_slot()) if slots == 1 else LocalRunner(slots, new_slot)
         if self.settings.scheduler is None:
             return LocalRunner(self.settings.concurrency or 1)
         from plyhall._arena.cluster import Cluster
@@ -138,25 +187,28 @@ class Run:
             return None
         if self.settings.random_plies is None and before["settings"]["random_plies"] == 0:
             self.settings = replace(self.settings, random_plies=0)  # the run began without random openings
-            self._openings = Openings(self.settings)
-        now = without_secrets(self.settings.stored(self._openings.digest), before["seed"])
-        if self._resume_anyway and now["games"] > before["settings"]["games"]:
-            before["settings"]["games"] = now["games"]
-        found = changes(before["settings"], now)
+            self._openings = Openings(self.settings, self._progress.say)
+        digest = self._openings.digest if before["version"] > 2 else self._openings.digest_of_played()
+        now = without_secrets(self.settings.stored(digest), before["seed"])
+        # No game depends on these, but a tuning's gains depend on its length.
+        free = () if self.settings.parameters else ("games", "sprt")
+        found = changes(before["settings"] | {key: now[key] for key in free}, now)
         if self.settings.seed not in (None, before["seed"]):
             found.append(f"seed was {before['seed']} and is now {self.settings.seed}")
         if found:
             raise PlyhallError(
                 "the settings have changed since the run in {path} began: {choices}. Restore them, or give "
-                "another folder for --out (--resume-anyway allows more games)",
+                "another folder for --out",
                 path=folder.path,
                 choices="; ".join(found),
             )
         self.seed = before["seed"]
+        self._begin()
         for played in folder.replay():
             if (played.pair, played.half) in self.tally.done:
                 raise PlyhallError("the journal in {path} is damaged: it has a game twice", path=folder.path)
             self.tally.add(played, judge=False)
+            self._learn(played)
         self.tally.judge()
         return before
 
@@ -215,8 +267,8 @@ class Run:
                 absent = {(half, n): self._withdrawn[n] for half in halves for n in engines if n in self._withdrawn}
                 if not absent and (debtor := next((n for n in engines if n in self._owed), None)) is not None:
                     absent[halves[0], debtor] = self._owed.pop(debtor)
-                first, second = (self._folder.log_room(n) if self._folder else 0 for n in engines)
-                yield Pair(self._conditions, number, engines, opening, halves, (first, second), absent)
+                room = self.settings.log_bytes // 2 if self._folder else 0
+                yield Pair(self._conditions, number, engines, opening, halves, room, absent, self._options(number))
 
     def _count(self, played: Played) -> None:
         names, forfeit = self.settings.names, played.forfeit
@@ -226,6 +278,7 @@ class Run:
             for engine, text in zip(played.engines, played.logs, strict=True):
                 self._folder.log(engine, title, text)
         self.tally.add(played)
+        self._learn(played)
         if forfeit and not (forfeit.at_start and forfeit.engine in self._withdrawn):
             self._last_faults[forfeit.engine] = forfeit
             self._progress.forfeit(title, names[forfeit.engine], forfeit)

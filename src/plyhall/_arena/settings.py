@@ -8,16 +8,19 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from plyhall._arena.adjudication import Adjudication, read_adjudication
+from plyhall._arena.spsa import Parameter, read_parameter
 from plyhall._decoding import decode
+from plyhall._engines.builtin import search_for
 from plyhall._engines.process_session import Patience
-from plyhall._engines.spec import EngineSpec
+from plyhall._engines.spec import FUNCTION, EngineSpec
 from plyhall._engines.spec_reading import clock_named, parse_spec, read_spec, words_of
 from plyhall._errors import PlyhallError, quoted
 from plyhall._rules import Game, parse_game
 from plyhall._stats.sprt import Sprt
 
 _USUAL_CLOCK = "10s+0.1s"
-_USUAL_GAMES = 10
+_USUAL_GAMES, _USUAL_TUNING_GAMES = 10, 1000
 _MAX_GAMES = 100_000_000
 _MAX_FILE = 1 << 20
 
@@ -25,6 +28,8 @@ _MAX_FILE = 1 << 20
 _NUMBERS: dict[str, tuple[type, float, float]] = {
     "games": (int, 1, _MAX_GAMES),
     "depth": (int, 1, 999_999_999),
+    "nodes": (int, 1, 999_999_999),
+    "adjudicate_solve": (int, 1, 30),
     "concurrency": (int, 1, 4096),
     "seed": (int, -(2**63), 2**64),
     "opening_plies": (int, 0, 10_000),
@@ -39,6 +44,7 @@ _NUMBERS: dict[str, tuple[type, float, float]] = {
 }
 _PATHS = ("openings", "variants", "out")
 _TEXTS = ("game", "clock", "position", "sprt_model", "wrapper", "scheduler", *_PATHS)
+KEYS = (*_NUMBERS, *_TEXTS, "engine", "gauntlet", "sprt", "adjudicate_win", "adjudicate_draw", "param")
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,7 @@ class Conditions:
     engines: tuple[EngineSpec, ...]  # each with its name, clock and depth filled in
     margin: int  # milliseconds by which a move may overrun unpunished
     patience: Patience
+    adjudication: Adjudication
     seed: int = 0
 
     @property
@@ -72,6 +79,7 @@ class Settings:
     scheduler: str | None
     out: Path | None
     log_bytes: int
+    parameters: tuple[Parameter, ...]  # to tune
 
     @property
     def names(self) -> list[str]:
@@ -84,6 +92,8 @@ class Settings:
         stored["margin"] = conditions.margin
         stored |= {"games": self.games, "gauntlet": self.gauntlet, "sprt": self.sprt and asdict(self.sprt)}
         stored |= {"position": self.position, "openings": openings, "random_plies": self.random_plies}
+        stored["adjudication"] = conditions.adjudication._asdict() if any(conditions.adjudication) else None
+        stored["parameters"] = [each._asdict() for each in self.parameters] or None
         engines = [asdict(engine) for engine in conditions.engines]
         for engine in engines:
             del engine["home"]
@@ -107,13 +117,12 @@ def _read_file(path: Path) -> dict[str, Any]:
         table = {key.replace("-", "_"): value for key, value in tomllib.loads(text).items()}
     except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
         raise PlyhallError("{path} is not TOML in UTF-8: {error}", path=path, error=error) from None
-    known = {*_NUMBERS, *_TEXTS, "engine", "gauntlet", "sprt"}
-    if unknown := table.keys() - known:
+    if unknown := table.keys() - KEYS:
         raise PlyhallError(
             "{path}: there is no setting {unknown}: use {choices}",
             path=path,
             unknown=quoted(min(unknown)),
-            choices=", ".join(sorted(known)),
+            choices=", ".join(sorted(KEYS)),
         )
     if type(table.get("game")) is int:
         table["game"] = str(table["game"])
@@ -122,6 +131,8 @@ def _read_file(path: Path) -> dict[str, Any]:
             raise PlyhallError("{path}: {key} must be text in quotes", path=path, key=key)
     if not isinstance(table.get("gauntlet", False), bool):
         raise PlyhallError("{path}: gauntlet must be true or false", path=path)
+    if not isinstance(params := table.get("param", []), list) or not all(isinstance(each, str) for each in params):
+        raise PlyhallError('{path}: param is a list such as ["corner=10,0,100"]', path=path)
     engines = table.get("engine", [])
     if not isinstance(engines, list) or not all(isinstance(each, dict) for each in engines):
         raise PlyhallError("{path}: each engine is an [[engine]] table with a command", path=path)
@@ -129,16 +140,21 @@ def _read_file(path: Path) -> dict[str, Any]:
     return table | {key: path.parent / Path(table[key]).expanduser() for key in _PATHS if key in table}
 
 
-def read_settings(flags: Mapping[str, Any]) -> Settings:
+def with_file(flags: Mapping[str, Any]) -> dict[str, Any]:
     """A flag that is None was not given. The game may be the name of a TOML file, which flags override."""
     given = {key: value for key, value in flags.items() if value is not None}
     if "engine" in given:
-        given["engine"] = [parse_spec(text) for text in given["engine"]]
-    if given["game"].lower().endswith(".toml"):
+        given["engine"] = [parse_spec(each) if isinstance(each, str) else each for each in given["engine"]]
+    if isinstance(given["game"], str) and given["game"].lower().endswith(".toml"):
         path = Path(given.pop("game"))
         given = _read_file(path) | given
         if "game" not in given:
             raise PlyhallError('{path} names no game: add a line such as game = "8"', path=path)
+    return given
+
+
+def read_settings(flags: Mapping[str, Any], tunes: bool = False) -> Settings:
+    given = with_file(flags)
     for key, (kind, low, high) in _NUMBERS.items():
         if key in given and (type(given[key]) not in (kind, int) or not low <= given[key] <= high):
             raise PlyhallError(
@@ -149,21 +165,28 @@ def read_settings(flags: Mapping[str, Any]) -> Settings:
                 high=high,
                 given=given[key],
             )
-    game = parse_game(given["game"], read_text(given["variants"]) if "variants" in given else "")
+    if not isinstance(game := given["game"], Game):
+        game = parse_game(game, read_text(given["variants"]) if "variants" in given else "")
     if len(game.seats) != 2 or not game.has_rules:
         raise PlyhallError("a match needs a game with rules, for two players")
     if "position" in given and "openings" in given:
         raise PlyhallError("give a position or openings, not both")
     if "opening_plies" in given and "openings" not in given:
         raise PlyhallError("--opening-plies cuts the games of --openings, which is missing")
-    engines = _complete(given.get("engine", []), given)
+    if "param" in given and not tunes:
+        raise PlyhallError("parameters are for `plyhall tune`")
+    games = given.get("games", _USUAL_TUNING_GAMES if tunes else _MAX_GAMES if "sprt" in given else _USUAL_GAMES)
+    games += games % 2 if game.synchro or tunes else 0
+    parameters = tuple(read_parameter(text, games // 2) for text in given.get("param", ()))
+    engines = _complete(_twins(given, game, parameters) if tunes else given.get("engine", []), given)
     sprt = _read_sprt(given, len(engines))
-    games = given.get("games", _MAX_GAMES if sprt else _USUAL_GAMES)
     usual = Patience()
     patience = Patience(given.get("start_timeout", usual.start), given.get("hang_timeout", usual.hang))
     return Settings(
-        Conditions(game.name, game.definition, engines, given.get("margin", 0), patience),
-        games + games % 2 if game.synchro else games,
+        Conditions(
+            game.name, game.definition, engines, given.get("margin", 0), patience, read_adjudication(given, game)
+        ),
+        games,
         given.get("gauntlet", False),
         given.get("seed"),
         sprt,
@@ -175,7 +198,31 @@ def read_settings(flags: Mapping[str, Any]) -> Settings:
         given.get("scheduler"),
         given.get("out"),
         int(given.get("log_size", 10) * 1e6),
+        parameters,
     )
+
+
+def _twins(given: Mapping[str, Any], game: Game, parameters: Sequence[Parameter]) -> list[EngineSpec]:
+    """The engine that is tuned, twice, with its first values."""
+    if len(given.get("engine", ())) != 1 or not parameters:
+        raise PlyhallError("tuning needs one --engine, and a --param NAME=START,MIN,MAX for each option to tune")
+    if "sprt" in given:
+        raise PlyhallError("an SPRT is for `plyhall match`")
+    engine: EngineSpec = given["engine"][0]
+    starts = {each.name: each.text(each.start) for each in parameters}
+    if len(starts) < len(parameters):
+        raise PlyhallError("two parameters have the same name")
+    if engine.protocol == "builtin":
+        known = search_for(engine.usual_name, game).options
+        if unknown := starts.keys() - known:
+            raise PlyhallError(
+                "{name} has no option {unknown} to tune in this game: it has {known}",
+                name=engine.usual_name,
+                unknown=quoted(min(unknown)),
+                known=", ".join(known) or "none",
+            )
+    name = engine.name or engine.usual_name
+    return [replace(engine, name=name + sign, options=engine.options | starts) for sign in "+-"]
 
 
 def _complete(engines: Sequence[EngineSpec], given: Mapping[str, Any]) -> tuple[EngineSpec, ...]:
@@ -186,7 +233,7 @@ def _complete(engines: Sequence[EngineSpec], given: Mapping[str, Any]) -> tuple[
     if twice := [name for name, count in taken.items() if count > 1]:
         raise PlyhallError("two engines are named {twice}", twice=twice[0])
     clock = clock_named(given["clock"]) if "clock" in given else None
-    if clock is None and not all(engine.depth or "depth" in given for engine in engines):
+    if clock is None and not given.keys() & {"depth", "nodes"} and not all(e.depth or e.nodes for e in engines):
         clock = _USUAL_CLOCK
     complete = []
     for engine in engines:
@@ -195,13 +242,17 @@ def _complete(engines: Sequence[EngineSpec], given: Mapping[str, Any]) -> tuple[
             number += 1
             name = f"{engine.usual_name}#{number}"
         taken[name.lower()] = 1
-        depth = engine.depth or given.get("depth")
+        depth, nodes = engine.depth or given.get("depth"), engine.nodes or given.get("nodes")
+        is_untimed = (depth or nodes or engine.protocol == FUNCTION) and "clock" not in given
+        if engine.protocol == FUNCTION:
+            depth = nodes = None
         complete.append(
             replace(
                 engine,
                 name=name,
                 depth=depth,
-                clock=engine.clock or (None if depth and "clock" not in given else clock),
+                nodes=nodes,
+                clock=engine.clock or (None if is_untimed else clock),
                 memory=engine.memory or given.get("memory"),
                 wrapper=engine.wrapper or words_of(given.get("wrapper", ""), "the wrapper"),
             )

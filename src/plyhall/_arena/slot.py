@@ -9,9 +9,12 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
+from plyhall._arena.functions import Function
+from plyhall._arena.settings import Conditions
+from plyhall._arena.slot_engines import SlotEngines
 from plyhall._arena.work import Answer, Job
 from plyhall._errors import PlyhallError
 
@@ -48,9 +51,38 @@ class Slot:
             self._process.wait()
 
 
-def _serve() -> None:
-    from plyhall._arena.slot_engines import SlotEngines
+class OwnSlot:
+    """The same in this process, for a run in which functions play."""
 
+    def __init__(self, conditions: Conditions, functions: Mapping[int, Function]) -> None:
+        self._engines = SlotEngines(conditions, functions)
+        self._at_work = threading.Lock()
+        self._is_dismissed = False
+
+    def work(self, job: Job) -> Iterator[Answer]:
+        with self._at_work:
+            try:
+                yield from self._engines.work(job)
+            except BaseException:
+                self._engines.kill()
+                raise
+            finally:
+                if self._is_dismissed:
+                    self._engines.close()
+
+    def dismiss(self) -> None:
+        self._is_dismissed = True
+        if self._at_work.locked():
+            self._engines.kill()
+
+    def wait(self) -> None:
+        """A function cannot be killed. If one is still thinking, its own thread closes the engines."""
+        if self._at_work.acquire(timeout=0.7):
+            self._engines.close()
+            self._at_work.release()
+
+
+def _serve() -> None:
     jobs: queue.SimpleQueue[Job | None] = queue.SimpleQueue()
     engines: SlotEngines | None = None
     busy, dismissed = threading.Event(), threading.Event()

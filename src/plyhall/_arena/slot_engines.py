@@ -3,25 +3,27 @@
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from typing import cast
 
+from plyhall._arena.functions import Function, FunctionSession
 from plyhall._arena.game import Contest, terms_of
 from plyhall._arena.settings import Conditions
 from plyhall._arena.work import Answer, Forfeit, Job, Pair, Played, Trial, Verdict
 from plyhall._engines.faults import Fault, Kind, Unsupported
-from plyhall._engines.process import Transcript, command_of
+from plyhall._engines.logs import Transcript
+from plyhall._engines.process import command_of
 from plyhall._engines.process_session import ProcessSession
+from plyhall._engines.recording import written
 from plyhall._engines.session import Terms
-from plyhall._engines.spec import EngineSpec
+from plyhall._engines.spec import FUNCTION, EngineSpec
 from plyhall._errors import PlyhallError
 from plyhall._notation import parse_move
-from plyhall._records.formats import NOTATION, standard_format, write_boards
-from plyhall._records.model import Record, RecordError, records_of
+from plyhall._records.model import records_of
 from plyhall._referee import UNTIMED, Clock, Match, Setup, parse_clock
 
 # In a large round robin, the engines that played longest ago make room.
@@ -34,6 +36,8 @@ def _clock_of(spec: EngineSpec) -> Clock:
 
 
 def _files_of(spec: EngineSpec) -> dict[str, str]:
+    if spec.protocol == FUNCTION:
+        return {}
     if spec.protocol == "builtin":
         return {"plyhall": version("plyhall")}
     files = {}
@@ -46,13 +50,18 @@ def _files_of(spec: EngineSpec) -> dict[str, str]:
 
 
 class SlotEngines:
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, functions: Mapping[int, Function] = {}) -> None:
+        """`functions` are by the engine's number."""
         self._conditions = conditions
         self._transcripts = [Transcript() for _ in conditions.engines]
         self._engines: list[list[ProcessSession]] = []  # for each board
-        for spec, transcript in zip(conditions.engines, self._transcripts, strict=True):
+        for number, (spec, transcript) in enumerate(zip(conditions.engines, self._transcripts, strict=True)):
+            if number in functions:
+                self._engines.append([FunctionSession(spec, functions[number])] * (1 + conditions.rules.synchro))
+                continue
             if spec.protocol == "builtin":
-                spec = replace(spec, options={"seed": str(conditions.seed), **spec.options})
+                scores = {"scores": "1"} if conditions.adjudication.needs_scores else {}
+                spec = replace(spec, options={"seed": str(conditions.seed), **scores, **spec.options})
             if not os.path.isdir(spec.home):  # on another machine
                 spec = replace(spec, home=os.getcwd())
             engines = [ProcessSession(spec, conditions.patience, transcript)]
@@ -76,22 +85,24 @@ class SlotEngines:
                 del self._recent[number]
                 for engine in self._engines[number]:
                     engine.close()
+            for number, options in zip(job.engines, job.options, strict=False):
+                for engine in self._engines[number]:
+                    engine.change(replace(engine.spec, options=engine.spec.options | options))
             yield from (self._play(job, half) for half in job.halves)
 
     def _try(self, number: int, starts: list[str]) -> Verdict:
         engine, game, transcript = self._engines[number][0], self._conditions.rules, self._transcripts[number]
         spec, refusal, failure = engine.spec, None, None
         files = _files_of(spec)
-        is_missing = (
-            spec.protocol != "builtin" and not spec.wrapper and not shutil.which(command_of(spec, spec.command)[0])
-        )
+        is_program = spec.protocol not in ("builtin", FUNCTION) and not spec.wrapper
+        is_missing = is_program and not shutil.which(command_of(spec, spec.command)[0])
         transcript.room = _TRIAL_LOG
         try:
             engine.start()
             terms: list[Terms] = []
             for start in starts:
                 terms.append(terms_of(engine, Setup(game.position(start), (), (_clock_of(spec),), ()), 0))
-                engine.driver.check(terms[-1])
+                engine.check(terms[-1])
             engine.begin(terms[0])
         except Fault as fault:
             failure = Forfeit(number, fault.kind, fault.text, fault.last_lines, True)
@@ -111,15 +122,15 @@ class SlotEngines:
             (half, 1 - half),
             half,
         )
-        for number, room in zip(numbers, pair.log_room, strict=True):
-            self._transcripts[number].room = room
+        for number in numbers:
+            self._transcripts[number].room = pair.log_room
         absent = {}
         for player, number in enumerate(numbers):
             if known := pair.absent.get((half, number)):
                 absent[player] = Fault(cast(Kind, known.kind), known.text)
                 absent[player].last_lines = known.last_lines
         date, engines = datetime.now(UTC), [self._engines[number] for number in numbers]
-        contest = Contest(2 * pair.number + half + 1, setup, engines, conditions.margin)
+        contest = Contest(2 * pair.number + half + 1, setup, engines, conditions.margin, conditions.adjudication)
         contest.play([parse_move(text) for text in pair.opening.moves], absent)
         match, forfeit = contest.match, None
         if contest.fault:
@@ -129,6 +140,9 @@ class SlotEngines:
         cpu = [round(sum(engine.take_cpu_time() for engine in each), 3) for each in engines]
         thinking = [sum(p.spent for b in match.boards for p in b.plies if p.player == n) / 1000 for n in (0, 1)]
         winners = [board.outcome and board.outcome.winner for board in match.boards]
+        records = records_of(match, date)
+        for board, why in contest.adjudicated.items():
+            records[board].comment = why
         return Played(
             pair.number,
             half,
@@ -139,9 +153,10 @@ class SlotEngines:
             _digest(match),
             (thinking[0], thinking[1]),
             (cpu[0], cpu[1]),
-            _written(records_of(match, date)),
+            written(records)[1],
             forfeit,
             (contest.has_moved[0], contest.has_moved[1]),
+            len(contest.adjudicated),
             tuple(self._transcripts[number].take() for number in numbers),
         )
 
@@ -153,14 +168,6 @@ class SlotEngines:
     def close(self) -> None:
         with ThreadPoolExecutor(2 * _KEPT_ALIVE) as pool:
             list(pool.map(ProcessSession.close, {engine for engines in self._engines for engine in engines}))
-
-
-def _written(boards: list[Record]) -> str:
-    """What the game's standard format cannot hold is kept in the notation."""
-    try:
-        return write_boards(boards, standard_format(boards[0].game))
-    except RecordError:
-        return write_boards(boards, NOTATION)
 
 
 def _digest(match: Match) -> str:

@@ -57,6 +57,7 @@ def as_json(settings: Settings, seed: int, tally: Tally, is_finished: bool) -> d
         "games": tally.games,
         "moves": tally.moves,
         "repeats": tally.repeats,
+        "adjudicated": tally.adjudicated,
         "engines": _engines(settings, tally),
         "meetings": [
             {"engines": [names[a], names[b]], **_figures(score, score.estimate)} for (a, b), score in meetings
@@ -135,15 +136,24 @@ def findings(settings: Settings, tally: Tally) -> list[str]:
         lines.append(
             f"SPRT [{sprt.elo0:g}, {sprt.elo1:g}] in {sprt.model} Elo: LLR {tally.llr:z.2f} ({limits}), {verdict}"
         )
-    for name, score in zip(settings.names, tally.scores, strict=True):
-        if score.faults:
-            lines.append(f"Forfeits of {name}: {', '.join(f'{n} {kind}' for kind, n in score.faults.most_common())}")
+    lines += mishaps(settings, tally)
     if tally.repeats:
         lines.append(f"{tally.repeats} of {tally.games} games repeat an earlier pair, and are left out of the Elo")
     return lines
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+def mishaps(settings: Settings, tally: Tally) -> list[str]:
+    """The games that were not played out."""
+    lines = []
+    for name, score in zip(settings.names, tally.scores, strict=True):
+        if score.faults:
+            lines.append(f"Forfeits of {name}: {', '.join(f'{n} {kind}' for kind, n in score.faults.most_common())}")
+    if any(settings.conditions.adjudication):
+        lines.append(f"{tally.adjudicated} of {tally.games} games were adjudicated")
+    return lines
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join([row[0].ljust(widths[0]), *(row[n].rjust(widths[n]) for n in range(1, len(row) - 1)), row[-1]])
@@ -153,8 +163,21 @@ def _table(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def as_text(settings: Settings, seed: int, tally: Tally) -> str:
     blocks = [[f"{settings.conditions.game}: {tally.games} games, {tally.moves} moves, seed {seed}"]]
-    blocks.append(_table(standings(settings, tally)))
+    blocks.append(table(standings(settings, tally)))
     if len(settings.names) > 2:
-        blocks.append(_table(meetings(settings, tally)))
+        blocks.append(table(meetings(settings, tally)))
     blocks.append(findings(settings, tally))
     return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def in_short(settings: Settings, tally: Tally) -> str:
+    """For the progress line: the first of two engines, or the leader of more."""
+    names = settings.names
+    shown = 0 if len(names) == 2 else max(range(len(names)), key=lambda n: tally.scores[n].points)
+    score = tally.scores[shown]
+    parts = [f"{names[shown]} +{score.wins} ={score.draws} -{score.losses}"]
+    if score.estimate.elo_error is not None:
+        parts.append(f"Elo {score.estimate.elo_in_words()}")
+    if tally.sprt:
+        parts.append(f"LLR {tally.llr:z.2f} ({tally.sprt.limits[0]:.2f}, {tally.sprt.limits[1]:.2f})")
+    return "  ".join(parts)

@@ -74,7 +74,7 @@ class Tally:
         self.scores = [Score() for _ in range(engines)]
         self.meetings: dict[tuple[int, int], Score] = defaultdict(Score)
         self.done: set[tuple[int, int]] = set()  # pair and half
-        self.games = self.moves = self.repeats = 0
+        self.games = self.moves = self.repeats = self.adjudicated = 0
         self.sprt = sprt
         self.llr = 0.0
         self._halves: dict[int, Played] = {}  # of pairs with one game played
@@ -102,6 +102,7 @@ class Tally:
         self.done.add((played.pair, played.half))
         self.games += len(played.points)
         self.moves += played.moves
+        self.adjudicated += played.adjudicated
         for engine, has_moved in zip(played.engines, played.has_moved, strict=True):
             self.scores[engine].has_moved |= has_moved
         pair_points = None

@@ -43,8 +43,9 @@ class Pair:
     engines: tuple[int, int]
     opening: Opening
     halves: tuple[int, ...]  # which of its matches to play; half 0 has the first engine in the first seat
-    log_room: tuple[int, int]
+    log_room: int  # bytes for each engine and game
     absent: dict[tuple[int, int], Forfeit]  # by half and engine: it forfeits without being started
+    options: tuple[dict[str, str], ...] = ()  # for each of the two, besides its own
 
 
 @dataclass
@@ -63,6 +64,7 @@ class Played:
     record: str
     forfeit: Forfeit | None = None
     has_moved: tuple[bool, bool] = (True, True)
+    adjudicated: int = 0  # boards
     logs: tuple[bytes, ...] = field(default=(), repr=False)
 
 

@@ -10,9 +10,10 @@ import tempfile
 from collections import deque
 from collections.abc import Sequence
 from pathlib import Path
-from time import monotonic
+from time import perf_counter  # on Windows, `monotonic` ticks in 15.6 ms
 
 from plyhall._engines.faults import Fault
+from plyhall._engines.logs import Transcript, marked
 from plyhall._engines.secrets import HIDDEN, OUR_SECRETS, secrets_in_text
 from plyhall._engines.spec import EngineSpec
 from plyhall._platform import Child
@@ -24,25 +25,14 @@ _LAST_LINES = 10
 _LONGEST_SCRAP = 4096
 
 
-class Transcript:
-    """What was said to and by an engine: `>` to it, `<` from it, `!` on its standard error."""
-
-    def __init__(self, room: int = 0) -> None:
-        self.room = room  # bytes that may still be kept
-        self._chunks: list[tuple[bytes, bytes]] = []
-
-    def add(self, mark: bytes, data: bytes) -> None:
-        if self.room > 0:
-            self._chunks.append((mark, data[: self.room]))
-            self.room -= len(data) + 2
-
-    def take(self) -> bytes:
-        chunks, self._chunks = self._chunks, []
-        return _marked(chunks)
-
-
-def _marked(chunks: Sequence[tuple[bytes, bytes]]) -> bytes:
-    return b"".join([mark + data.removesuffix(b"\n").replace(b"\n", b"\n" + mark) + b"\n" for mark, data in chunks])
+def _link(entry: Path, link: Path) -> None:
+    try:
+        link.symlink_to(entry)
+    except OSError:  # Windows lets few users make links
+        if entry.is_dir():
+            shutil.copytree(entry, link)
+        elif entry.exists():
+            shutil.copy2(entry, link)
 
 
 def command_of(spec: EngineSpec, command: Sequence[str]) -> list[str]:
@@ -86,7 +76,7 @@ class Process:
                 self._scratch = tempfile.mkdtemp(prefix="plyhall-engine-")
                 beside = Path(command_of(spec, command)[0]).absolute().parent
                 for entry in Path(spec.dir).iterdir() if spec.dir else (beside / name for name in needs):
-                    Path(self._scratch, entry.name).symlink_to(entry)
+                    _link(entry, Path(self._scratch, entry.name))
             words = (command_of(spec, spec.wrapper) if spec.wrapper else []) + command_of(spec, command)
             env = {name: value for name, value in os.environ.items() if name not in OUR_SECRETS} | spec.env
             self._child = Child(words, self._scratch or spec.dir or spec.home, env, spec.memory)
@@ -96,7 +86,7 @@ class Process:
 
     def allow(self, seconds: float) -> None:
         """Reads and writes from now on must be done within this time."""
-        self._asked = self._answered = monotonic()
+        self._asked = self._answered = perf_counter()
         self._deadline = self._asked + seconds
         self._heard = 0
 
@@ -106,7 +96,7 @@ class Process:
         self._note(b"> ", data)
         while data := data[self._child.write(data) :]:
             # It may be stuck writing to us, so listen while it does not read.
-            self._listen(min(0.02, self._deadline - monotonic()))
+            self._listen(min(0.02, self._deadline - perf_counter()))
 
     def interject(self, line: str) -> None:
         """Send a short line from another thread."""
@@ -121,19 +111,19 @@ class Process:
     def wait_until_read(self) -> None:
         """Until the engine has taken in all that was sent, where the system tells."""
         while self._child.unread():
-            self._listen(min(0.005, self._deadline - monotonic()))
+            self._listen(min(0.005, self._deadline - perf_counter()))
 
     def read(self) -> str:
         """The next line of standard output that is not blank, stripped."""
         while True:
             while not self._lines:
-                self._listen(self._deadline - monotonic())
+                self._listen(self._deadline - perf_counter())
             if line := self._lines.popleft().strip():
                 return line
 
     def read_within(self, seconds: float) -> str | None:
         """Like `read`, for an answer that an engine may rightly never give: None after `seconds`."""
-        deadline, self._deadline = self._deadline, min(self._deadline, monotonic() + seconds)
+        deadline, self._deadline = self._deadline, min(self._deadline, perf_counter() + seconds)
         try:
             return self.read()
         except Fault as fault:
@@ -150,7 +140,7 @@ class Process:
 
     def _listen(self, seconds: float) -> None:
         output, errors = self._child.read(max(seconds, 0))
-        now = monotonic()
+        now = perf_counter()
         if errors:
             self._take_errors(errors)
         if output:
@@ -198,7 +188,7 @@ class Process:
     def last_lines(self) -> list[str]:
         """The end of the dialogue, fit for a terminal."""
         chunks = [*self._recent, (b"! ", self._scrap), (b"< ", bytes(self._partial[:200]))]
-        lines = self.without_secrets(_marked(chunks)).decode(errors="replace").split("\n")
+        lines = self.without_secrets(marked(chunks)).decode(errors="replace").split("\n")
         lines = [line[:200].rstrip() for line in lines if line[2:].strip()][-_LAST_LINES:]
         return ["".join(each if each.isprintable() else " " for each in line) for line in lines]
 

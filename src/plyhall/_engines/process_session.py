@@ -8,8 +8,9 @@ from plyhall._engines.driver import Driver
 from plyhall._engines.drivers import driver_for
 from plyhall._engines.drivers.line import LineDriver
 from plyhall._engines.faults import Fault
+from plyhall._engines.logs import Transcript
 from plyhall._engines.part import engines_of
-from plyhall._engines.process import Process, Transcript
+from plyhall._engines.process import Process
 from plyhall._engines.session import Report, Request, Session, Terms, Thought
 from plyhall._engines.spec import EngineSpec
 from plyhall._notation import Move
@@ -29,8 +30,7 @@ class Patience(NamedTuple):
 class ProcessSession(Session):
     def __init__(self, spec: EngineSpec, patience: Patience, transcript: Transcript) -> None:
         self.spec = spec
-        self._kind = driver_for(spec.protocol)
-        self.follows_match = issubclass(self._kind, LineDriver)
+        self.follows_match = self._follows_match()
         """It is relayed the match's lines, and plays both boards. The others are told one board's moves."""
         self._patience = patience
         self._transcript = transcript
@@ -41,6 +41,9 @@ class ProcessSession(Session):
         self._told = 0
         self._cpu_taken = self._cpu_of_dead = 0.0
         self._killed = False
+
+    def _follows_match(self) -> bool:
+        return issubclass(driver_for(self.spec.protocol), LineDriver)
 
     @property
     def is_running(self) -> bool:
@@ -81,9 +84,9 @@ class ProcessSession(Session):
             return
         if self._killed:
             raise Fault("exit", "was stopped")
-        kind = self._kind
+        kind = driver_for(self.spec.protocol)
         process = Process(self.spec, kind.command(self.spec), kind.tidy, self._transcript, kind.needs)
-        self._driver = self._kind(process, self.spec)
+        self._driver = kind(process, self.spec)
         if self._killed:
             process.kill()
         try:
@@ -97,6 +100,16 @@ class ProcessSession(Session):
             self.close(politely=False)
             raise
         self._cpu_taken = process.cpu_time() or 0.0
+
+    def change(self, spec: EngineSpec) -> None:
+        """Settings are sent in the greeting, so other ones take a new process."""
+        if spec != self.spec:
+            self.close()
+            self.spec = spec
+
+    def check(self, terms: Terms) -> None:
+        """Once it has started. Raises Unsupported."""
+        self.driver.check(terms)
 
     def begin(self, terms: Terms) -> None:
         self.start()

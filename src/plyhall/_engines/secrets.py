@@ -24,6 +24,11 @@ def hide_settings(settings: Mapping[str, str], hide: Callable[[str], str]) -> di
     return {name: hide(value) if _may_be_secret(name, value) else value for name, value in settings.items()}
 
 
+def hide_named(settings: Mapping[str, str]) -> dict[str, str]:
+    """Only those whose names say that they are secrets, for a command that should still run."""
+    return {name: HIDDEN if _SECRET_NAME.search(name) else value for name, value in settings.items()}
+
+
 def hide_in_command(words: Sequence[str], hide: Callable[[str], str] = lambda _: HIDDEN) -> list[str]:
     """The values of `--token X`, `API_KEY=X` and their like, and the logins in URLs."""
     shown = []

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+FUNCTION = "function"
+"""The protocol of a Python function, which no text can name."""
+
 
 @dataclass(frozen=True)
 class EngineSpec:

@@ -52,9 +52,7 @@ def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
         )
     if protocol == "builtin" and text not in PLAYERS:
         raise PlyhallError("there is no engine {text}: use {choices}", text=quoted(text), choices=", ".join(PLAYERS))
-    name = str(table.get("name", ""))
-    if "name" in table and not _NAME.fullmatch(name):
-        raise PlyhallError("an engine's name is 1 to 40 letters, digits and _.:+-, not {name}", name=quoted(name))
+    name = checked_name(str(table["name"])) if "name" in table else ""
     private = str(table.get("private_dir", False)).lower()
     if private not in ("true", "false"):
         raise PlyhallError("private_dir is true or false, not {private}", private=quoted(private))
@@ -73,6 +71,25 @@ def read_spec(table: Mapping[str, Any], home: Path) -> EngineSpec:
         os.path.abspath(home),
         _count(table, "nodes"),
     )
+
+
+def checked_name(name: str) -> str:
+    if not _NAME.fullmatch(name):
+        raise PlyhallError("an engine's name is 1 to 40 letters, digits and _.:+-, not {name}", name=quoted(name))
+    return name
+
+
+def spec_text(spec: EngineSpec) -> str:
+    """What `parse_spec` reads, in the spec's own home."""
+    settings = {key: getattr(spec, key) for key in _SETTINGS} | {"wrapper": shlex.join(spec.wrapper)}
+    settings |= {
+        "private_dir": spec.private_dir and "true",
+        "clock": "none" if spec.clock == str(UNTIMED) else spec.clock,
+    }
+    words = [f"{key}={shlex.quote(str(value))}" for key, value in settings.items() if value]
+    for group, values in (("option", spec.options), ("env", spec.env)):
+        words += (f"{group}.{shlex.quote(name)}={shlex.quote(value)}" for name, value in values.items())
+    return " ".join([*words, f"{spec.protocol}:{shlex.join(spec.command)}"])
 
 
 def clock_named(text: str) -> str:

@@ -20,7 +20,12 @@ def command(
         bool | None, Option("--rated/--casual", help="Accept only such games.", show_default=False)
     ] = None,
     min_time: Annotated[float, Option(metavar="SECONDS", min=0, help="The least main time to accept.")] = 0,
-    max_time: Annotated[float, Option(metavar="SECONDS", min=0, help="The most main time to accept.")] = 10_800,
+    max_time: Annotated[
+        float, Option(metavar="SECONDS", min=0, help="The most time for 40 moves, with increments, to accept.")
+    ] = 10_800,
+    first_move_wait: Annotated[
+        float, Option(metavar="SECONDS", min=21, help="Then call off a match whose opponent has never moved.")
+    ] = 30,
     takes_open: Annotated[bool, Option("--open", help="Also accept offers that are open to all.")] = False,
     seek: Annotated[
         list[str] | None,
@@ -30,6 +35,8 @@ def command(
     games: Annotated[int | None, Option(min=1, help="Leave after so many matches.")] = None,
     tournament: Annotated[int | None, Option(metavar="ID", min=0, help="Join this tournament.")] = None,
     start_timeout: Annotated[float, Option(metavar="SECONDS", min=0.01, max=1e6, help="For the engine.")] = 15,
+    out: Annotated[Path | None, Option(metavar="DIR", help="Keep the games, and the engine's log.")] = None,
+    log_size: Annotated[float, Option(metavar="MB", min=0, max=1e6, help="Cap each log.")] = 10,
     insecure: Insecure = False,
 ) -> None:
     """Keep an engine on a server, coming back by itself after any break. Each result goes to standard output."""
@@ -40,6 +47,7 @@ def command(
     from plyhall import _platform
     from plyhall._decoding import decode
     from plyhall._engines.bridge.bridge import Bridge
+    from plyhall._engines.bridge.keeper import Keeper
     from plyhall._engines.bridge.preferences import Preferences, read_pattern, read_seek
     from plyhall._engines.process_session import Patience
     from plyhall._engines.spec_reading import parse_spec
@@ -56,11 +64,23 @@ def command(
         raise PlyhallError("on a server the account names the engine, and each offer sets the clock")
     patterns, seeks = tuple(map(read_pattern, accept or ())), tuple(map(read_seek, seek or ()))
     preferences = Preferences(
-        patterns, tuple(opponent or ()), rated, min_time, max_time, takes_open, seeks, concurrency, games, tournament
+        patterns,
+        tuple(opponent or ()),
+        rated,
+        min_time,
+        max_time,
+        takes_open,
+        seeks,
+        concurrency,
+        games,
+        tournament,
+        first_move_wait,
     )
+    keeper = Keeper(out, int(log_size * 1e6)) if out else None
 
     async def stay() -> None:
-        task = asyncio.create_task(Bridge(address, token, spec, Patience(start_timeout), preferences).run(insecure))
+        bridge = Bridge(address, token, spec, Patience(start_timeout), preferences, keeper)
+        task = asyncio.create_task(bridge.run(insecure))
         _platform.on_shutdown(task.cancel)
         with suppress(asyncio.CancelledError):
             await task

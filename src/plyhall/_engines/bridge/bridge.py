@@ -8,12 +8,14 @@ from dataclasses import replace
 from itertools import count, cycle
 
 from plyhall._client import Client, connect
+from plyhall._engines.bridge.keeper import Keeper
 from plyhall._engines.bridge.match import RemoteMatch, Team
+from plyhall._engines.bridge.no_shows import NoShows
 from plyhall._engines.bridge.preferences import Preferences, terms_of
 from plyhall._engines.drivers import driver_for
 from plyhall._engines.drivers.line import LineDriver
 from plyhall._engines.faults import Fault, Unsupported
-from plyhall._engines.process import Transcript
+from plyhall._engines.logs import Transcript
 from plyhall._engines.process_session import Patience, ProcessSession
 from plyhall._engines.session import Terms
 from plyhall._engines.spec import EngineSpec
@@ -34,7 +36,13 @@ def _say(text: str) -> None:
 
 class Bridge:
     def __init__(
-        self, address: str, token: str, spec: EngineSpec, patience: Patience, preferences: Preferences
+        self,
+        address: str,
+        token: str,
+        spec: EngineSpec,
+        patience: Patience,
+        preferences: Preferences,
+        keeper: Keeper | None = None,
     ) -> None:
         self._address, self._token, self._spec, self._patience, self._preferences = (
             address,
@@ -43,6 +51,8 @@ class Bridge:
             patience,
             preferences,
         )
+        self._keeper = keeper
+        self._no_shows = NoShows(preferences.first_move_seconds)
         self._client: Client | None = None
         self._engines: list[ProcessSession] = []
         self._spare: list[Team] = []
@@ -113,14 +123,18 @@ class Bridge:
         except Fault as fault:
             raise PlyhallError("\n    ".join([f"the engine {fault.text}", *fault.last_lines])) from None
         for seek in self._preferences.seeks:
-            if reason := await self._inability(terms_of(seek.terms, self._spec.depth)):
+            if reason := await self._inability(terms_of(seek.terms, self._spec.depth, self._spec.nodes)):
                 raise PlyhallError("the engine cannot play {name}: {reason}", name=seek.terms.name, reason=reason)
+
+    def _session(self) -> ProcessSession:
+        transcript = self._keeper.transcript(self._spec.name) if self._keeper else Transcript()
+        return ProcessSession(self._spec, self._patience, transcript)
 
     def _team(self) -> Team:
         if self._spare:
             return self._spare.pop()
-        first, second = (ProcessSession(self._spec, self._patience, Transcript()) for _ in range(2))
-        team = (first, first if first.follows_match else second)
+        first = self._session()
+        team = (first, first if first.follows_match else self._session())
         self._engines += dict.fromkeys(team)
         return team
 
@@ -151,6 +165,8 @@ class Bridge:
         if busy:
             await asyncio.sleep(0.3)  # for their threads to let go of them
         await asyncio.gather(*(asyncio.to_thread(engine.close, engine not in busy) for engine in self._engines))
+        if self._keeper:
+            self._keeper.close()
 
     # One connection
 
@@ -230,9 +246,19 @@ class Bridge:
                 self._news.set()
         if match := self._matches.get(id):
             match.messages.put(message)
+            self._no_shows.follow(message, name, asyncio.get_running_loop().time())
+            self._keep(message)
             if isinstance(message, Finished):
                 print(as_text(str(message.line)), flush=True)
                 self._forget(id)
+
+    def _keep(self, message: OfMatch) -> None:
+        if self._keeper:
+            try:
+                self._keeper.follow(message)
+            except (OSError, PlyhallError) as error:
+                self._keeper.forget(message.match)
+                _say(as_text(f"Match {message.match} cannot be saved: {error}"))
 
     @staticmethod
     def _from_any_thread(send: Callable[[str], None]) -> Callable[[str], None]:
@@ -246,6 +272,9 @@ class Bridge:
 
     def _forget(self, id: str) -> None:
         self._matches.pop(id).messages.put(None)
+        self._no_shows.forget(id)
+        if self._keeper:
+            self._keeper.forget(id)
         self._played += 1
         self._news.set()
 
@@ -273,6 +302,9 @@ class Bridge:
             if self._seek and self._matches.keys() - known:
                 await self._drop_seek()
             known = set(self._matches)
+            for id in self._no_shows.take_overdue(loop.time()):
+                _say(f"Match {id}: the opponent has not moved, so it is called off if the server allows.")
+                self._send(f"abort {id}.0")
             for id in list(self._offers):
                 await self._consider(id)
             if self._preferences.seeks and not self._seek and self._room > 0 and loop.time() >= self._seek_after:
@@ -295,7 +327,7 @@ class Bridge:
         if not is_for_us and (self._room <= 0 or not self._preferences.takes_open):
             return
         try:
-            terms = terms_of(offer.terms, self._spec.depth)
+            terms = terms_of(offer.terms, self._spec.depth, self._spec.nodes)
             reason = self._preferences.objection(offer)
             if not reason and self._room > 0:
                 reason = await self._inability(terms)

@@ -117,7 +117,7 @@ class RemoteMatch:
             self._relayed = 0
             self._set_up.pop(engine, None)
         if self._set_up.get(engine) is not board:
-            engine.begin(Terms(board.start, clock, engine.spec.depth, board.komi))
+            engine.begin(Terms(board.start, clock, engine.spec.depth, board.komi, engine.spec.nodes))
             self._set_up[engine] = board
         self._relay(engine)
         if engine.follows_match:

@@ -1,5 +1,6 @@
 """Which games an engine takes, and which it asks for."""
 
+import math
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from random import Random
@@ -9,15 +10,27 @@ from plyhall._engines.session import Terms
 from plyhall._errors import PlyhallError, quoted
 from plyhall._protocol import format_line, parse_line
 from plyhall._protocol.messages import GameTerms, Offer
+from plyhall._referee import Clock
 from plyhall._rules import Game, families, parse_game
 
 _SEEK_FIELDS = ("clock", "rated", "to", "position")
+_USUAL_MOVES = 40
 
 
-def terms_of(offered: GameTerms, depth: int | None) -> Terms:
+def longest_time(clock: Clock) -> float:
+    """The seconds that a player can take over a game of the usual length."""
+    periods = 1 if not clock.main_moves or clock.overrun_is_free else 0
+    if clock.extension_moves:
+        periods = max(periods, math.ceil(max(_USUAL_MOVES - clock.main_moves, 0) / clock.extension_moves))
+    elif clock.main_moves < _USUAL_MOVES:
+        periods = 1
+    return (clock.main + clock.increment * (_USUAL_MOVES // clock.increment_moves) + clock.extension * periods) / 1000
+
+
+def terms_of(offered: GameTerms, depth: int | None, nodes: int | None = None) -> Terms:
     """With a sample of the start if that is still to be drawn."""
     game = offered.game
-    return Terms(offered.position or game.start(Random(0)), offered.clock, depth, game.komi or None)
+    return Terms(offered.position or game.start(Random(0)), offered.clock, depth, game.komi or None, nodes)
 
 
 class Seek(NamedTuple):
@@ -62,6 +75,7 @@ class Preferences:
     at_once: int = 1
     matches: int | None = None
     tournament: int | None = None
+    first_move_seconds: float = 30
 
     def objection(self, offer: Offer) -> str | None:
         terms = offer.terms
@@ -73,8 +87,10 @@ class Preferences:
             return "the clocks differ"
         if self.rated is not None and self.rated != offer.rated:
             return f"only {'rated' if self.rated else 'casual'} games are accepted"
-        if not self.min_seconds <= terms.clock.main / 1000 <= self.max_seconds:
-            return f"the main time must be from {self.min_seconds:g} to {self.max_seconds:g} s"
+        if terms.clock.main / 1000 < self.min_seconds:
+            return f"the main time must be at least {self.min_seconds:g} s"
+        if max(map(longest_time, terms.clocks)) > self.max_seconds:
+            return f"the time for {_USUAL_MOVES} moves, with increments, must be at most {self.max_seconds:g} s"
         return None
 
     def _fits(self, game: Game) -> bool:

@@ -1,0 +1,1 @@
+"""The engines and the arena, as the public API offers them."""
