@@ -7,6 +7,7 @@ import pytest
 
 import plyhall
 from plyhall import PlyhallError, _native, run_match
+from plyhall._arena.book import Book
 from plyhall._arena.openings import Openings
 from plyhall._arena.settings import read_settings
 from plyhall._engines import process
@@ -169,3 +170,14 @@ def test_a_private_folder_is_copied_where_links_cannot_be_made(tmp_path, monkeyp
     settings = f"dir={tmp_path} private_dir=true wrapper='sh -c \"cat data/weights book >&2 && exec $*\" sh'"
     with plyhall.open_engine(fake("good", settings)) as engine:
         assert str(engine.choose(plyhall.parse_game("8").start())) == "D3"
+
+
+@pytest.mark.parametrize("plies", [None, 3, 9, 10])
+@pytest.mark.parametrize("line", ["d3c3b3b2f5a3a1c1e3c2", "-" * 27 + "OX------XXX" + "-" * 26 + " O;"])
+def test_a_plain_book_is_read_as_any_other(line, plies, tmp_path):
+    """The first has a pass that is left out. A title makes the file one for the reader of records."""
+    (tmp_path / "plain.txt").write_text(f"{line}\n" * 100)
+    (tmp_path / "titled.txt").write_text("Openings\n" + f"{line}\n" * 100)
+    plain, titled = (Book(tmp_path / name, plyhall.parse_game("8"), plies) for name in ("plain.txt", "titled.txt"))
+    assert (len(plain), plain.line(7), plain.digest_of_played()) == (100, titled.line(7), titled.digest_of_played())
+    assert (plies, len(plain.line(7).moves)) in ((None, 11), (plies, plies), (plies, 0))

@@ -28,12 +28,13 @@ def _bare(move: Move) -> Move:
     return Move(tuple(part._replace(messages=()) for part in move.parts)) if move.messages else move
 
 
-def line_of(start: Position, moves: Iterable[tuple[int, Move]]) -> Line:
-    """Each move comes with its seat."""
+def line_of(start: Position, moves: Iterable[tuple[int | None, Move]]) -> Line:
+    """Each move comes with its seat, if that is known."""
     line = Line(start, (), start)
     for seat, move in moves:
-        if seat != line.end.to_move and line.end.legal_moves() == [PASS]:
+        if seat != line.end.to_move and (seat is not None or move != PASS) and line.end.legal_moves() == [PASS]:
             line = line.then(PASS)
+        seat = line.end.to_move if seat is None else seat
         try:
             if seat != line.end.to_move:
                 raise PlyhallError("out of turn")
@@ -51,10 +52,10 @@ def _digest(texts: Iterable[str]) -> str:
 
 class Book:
     def __init__(self, path: Path, game: Game, plies: int | None) -> None:
-        self._path, self._game = path, game
+        self._path, self._game, self._plies = path, game, plies
         positions = formats_of(game).book_positions(path)
-        self._texts: Sequence[str] = list(self._read(plies) if positions is None else positions)
-        """Each is a position, and after tabs its moves, each with its seat's digit in front."""
+        self._texts: Sequence[str] = list(self._read(plies) if positions is None else map(self._cut, positions))
+        """Each is a position, and after tabs its moves, with the seat and a space before any that a record gave."""
         if not self._texts:
             raise PlyhallError("{path} holds no opening", path=path)
 
@@ -63,6 +64,9 @@ class Book:
 
     def _error(self, index: int, error: PlyhallError) -> PlyhallError:
         return PlyhallError("{path}, opening {number}: {error}", path=self._path, number=index + 1, error=error)
+
+    def _cut(self, text: str) -> str:
+        return text if self._plies is None else "\t".join(text.split("\t")[: 1 + self._plies])
 
     def _read(self, plies: int | None) -> Iterator[str]:
         start, text = None, ""
@@ -75,7 +79,7 @@ class Book:
                 raise self._error(index, PlyhallError(_OVER))
             if record.start is not start:
                 start, text = record.start, str(record.start)
-            yield "\t".join([text, *[f"{each.seat}{_bare(each.move)}" for each in record.moves[:plies]]])
+            yield "\t".join([text, *[f"{each.seat} {_bare(each.move)}" for each in record.moves[:plies]]])
 
     def line(self, index: int) -> Line:
         """Raises PlyhallError."""
@@ -85,7 +89,11 @@ class Book:
                 start = self._game.position(text)
             except PlyhallError as error:
                 raise PlyhallError("its position does not fit this game: {error}", error=error) from None
-            line = line_of(start, ((int(word[0]), parse_move(word[1:])) for word in words))
+            moves = (word.rpartition(" ") for word in words)
+            line = line_of(start, ((int(seat) if seat else None, parse_move(move)) for seat, _, move in moves))
+            # A pass that was left out counts as a ply.
+            if self._plies is not None and len(line.moves) > self._plies:
+                line = line_of(line.start, ((None, move) for move in line.moves[: self._plies]))
             if line.end.outcome:
                 raise PlyhallError(_OVER)
         except PlyhallError as error:
