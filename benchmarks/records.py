@@ -18,13 +18,11 @@ from sgfmill import sgf_grammar
 import plyhall
 from plyhall._games.othello import kernel
 
-ROUNDS = 5
 
-
-def best_seconds(*jobs: Callable[[], object]) -> list[float]:
+def best_seconds(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
     """Each job's least CPU time. They take turns, so that a busy moment hurts them alike."""
     times: list[list[float]] = [[] for _ in jobs]
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for job, taken in zip(jobs, times, strict=True):
             start = time.process_time()
             job()
@@ -46,6 +44,7 @@ def sgf(corpus: Path) -> None:
     seconds = best_seconds(
         lambda: sgf_grammar.parse_sgf_collection(data),
         lambda: list(plyhall.read_records(data)),
+        rounds=15,
     )
     print(f"| {len(files)} Kropki SGF games, {len(data) // 1000} kB | MB/s | against sgfmill |\n|---|---|---|")
     names = ("sgfmill, to a tree of raw values", "Plyhall, to records with their moves")

@@ -1,7 +1,6 @@
 """The dates in records. What is no whole day, or could be read in two ways, stays text."""
 
 import re
-from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from plyhall._records.model import Record
@@ -17,7 +16,10 @@ _TIME = (
 )
 _YEAR, _DAY, _MONTH = "(?P<year>[0-9]{4})", "(?P<day>[0-9]{1,2})", "(?P<month>[0-9]{1,2})"
 _NAMED = f"(?P<month>(?i:{'|'.join(_MONTHS)}))[A-Za-z]*\\.?"
-_PLAIN = re.compile("[12][0-9]{3}-[0-9]{2}-[0-9]{2}(?: [0-9]{2}:[0-9]{2}:[0-9]{2})?")
+# The two commonest, which can be read much faster.
+_PLAIN = re.compile(
+    r"[12]\d\d\d-\d\d-\d\d(?: \d\d:\d\d:\d\d)?|(\d\d)\.(\d\d)\.([12]\d\d\d)(?: (\d\d)[-:](\d\d))?", re.ASCII
+)
 _FORMS = [
     re.compile(day + _TIME)
     for day in (
@@ -33,9 +35,11 @@ _FORMS = [
 def parse_date(text: str) -> datetime | None:
     if not text:
         return None
-    if _PLAIN.fullmatch(text):
-        with suppress(ValueError):
-            return datetime.fromisoformat(text)
+    if found := _PLAIN.fullmatch(text):
+        try:
+            return datetime.fromisoformat("{2}-{1}-{0} {3}:{4}".format(*found.groups("00")) if found[1] else text)
+        except ValueError:
+            return None
     if len(text) in (9, 10) and text.isascii() and text.isdigit():
         return datetime.fromtimestamp(int(text), UTC)
     if not (found := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):

@@ -23,6 +23,7 @@ _T = TypeVar("_T")
 
 NOTATION = "notation"
 _URL_ENCODED = re.compile(rb"\s*(?:type=paste&sgf=|(?:sgf=)?(?=%28%3[Bb]))")
+_CHARSET = re.compile(r"[Cc](?<![A-Za-z].)[Aa]\s*\[([ -\[^-~]{1,40})\]")
 _TREE_OR_TAG = re.compile(r'^[0-9 \t]*+(\(\s*+;)|^[ \t]*+\[[ \t]*+\w++[ \t]*+["“]', re.MULTILINE)
 
 
@@ -173,7 +174,7 @@ def _surest(claim_of: Callable[[Formats], Claim]) -> tuple[Claim, Formats]:
 def _read_trees(source: Source, rules: str | None) -> Games:
     for piece in source.pieces(ROOT):
         if "(" in piece:
-            declared = None if piece.isascii() else re.search(r"(?<![A-Za-z])(?i:CA)\s*\[([ -\[^-~]{1,40})\]", piece)
+            declared = None if piece.isascii() else _CHARSET.search(piece)
             owner = next((each for each in _all_formats() if each.claims_tree(piece)), None)
             reader = owner.read_tree if owner else partial(_read_sgf, rules=rules)
             yield from source.read(piece, reader, declared[1].strip() if declared else "")

@@ -80,10 +80,6 @@ class Formats:
         """The texts in a file of bare positions, which mean nothing without their game. They are not checked."""
         return None
 
-    def read_book(self, path: Path, game: Game) -> Games | None:
-        """For a file of bare positions, which mean nothing without their game."""
-        return None
-
     def set_up(self, start: Position) -> object:
         """What of a start must survive in any format."""
         return str(start)

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from operator import itemgetter
+from itertools import compress
+from operator import itemgetter, not_
+from typing import Any
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._numbers import parse_number
@@ -44,6 +46,8 @@ TAKEN |= {"DTTM", "PB", "PW", "PR", "BR", "WR", *INFO}
 REASONS = {"r": "resigned", "resign": "resigned", "t": "timeout", "time": "timeout", "g": "stopped"}
 REASONS |= {"f": "forfeit", "forfeit": "forfeit"}
 _make = tuple.__new__  # a named tuple's own constructor takes longer than all the rest of reading a move
+_WIN = re.compile(r"([bwr])\+(?:(-?)([0-9.]+)|([a-z?]*))")
+_LEGACY = ("PR", "DTDT", "DTTM", "SZX", "SZY", "RUAT")
 _COUNT = re.compile("([0-9]{1,3})[-:]([0-9]{1,3})")
 
 
@@ -90,7 +94,7 @@ def read_game(tree: Tree, header: Mapping[str, str], dialect: Dialect) -> Record
         record.depart("FF is not 4")
     if "GM" not in header:
         record.depart("GM is missing")
-    if legacy := [name for name in ("PR", "DTDT", "DTTM", "SZX", "SZY", "RUAT") if name in header]:
+    if legacy := [name for name in _LEGACY if name in header]:
         record.depart(f"the header has the legacy {', '.join(legacy)}")
     for each in (record, *record.studies):
         dialect.finish(each)
@@ -112,7 +116,9 @@ def _opening(tree: Tree) -> tuple[Node, int | None]:
     setup: Node = []
     while True:
         for node in tree.nodes:
-            if node and node[0][0] == RUN:
+            if not node:
+                continue
+            if node[0][0] == RUN:
                 return setup, SEATS[node[0][1][1:].lstrip()[0]]
             setup += [pair for pair in node if pair[0] in SETUP]
             if seats := [SEATS[name] for name, _ in node if name in SEATS]:
@@ -151,7 +157,7 @@ class _Reader:
     def record(self, tree: Tree, inherited: Node, depth: int) -> Record:
         own, first_seat = _opening(tree)
         setup = inherited + own
-        turn = next((value.strip().upper()[:1] for name, value in reversed(setup) if name == "PL"), None)
+        turn = dict(setup).get("PL", "").strip().upper()[:1]
         to_move = int(turn in ("W", "R", "2")) if turn else first_seat or 0
         record = Record(self._dialect.start([pair for pair in setup if pair[0] != "PL"], to_move), players=("", ""))
         record.moves, notes, early = self._line(tree, record, depth, sets_up=True)
@@ -173,7 +179,10 @@ class _Reader:
                 record.omit(study._omission)
         if variations:
             record.moves[0] = record.moves[0]._replace(variations=tuple(variations))
-        record.comment, record.studies = _comment(notes), tuple(studies)
+        record.studies = tuple(studies)
+        if not notes:
+            return record
+        record.comment = _comment(notes)
         if marks := [pair for pair in notes if pair[0] != "C"]:
             if depth:
                 record.warn(f"{marks[0][0]} is left out of a branch that sets up a position")
@@ -238,7 +247,10 @@ class _Reader:
     def _run(self, run: str, record: Record) -> list[RecordedMove]:
         plain_move, texts = self._dialect.plain_moves.get, split_run(run)
         if "L[" not in run:
-            return [plain_move(text) or self._in_run(text, record) for text in texts]
+            moves: list[Any] = list(map(plain_move, texts))
+            for at in () if all(moves) else compress(range(len(moves)), map(not_, moves)):
+                moves[at] = self._in_run(texts[at], record)
+            return moves
         return [
             _make(RecordedMove, (each[0], each[1], None, "", (), _time_left(text[5:])))
             if (each := plain_move(text[:5]))
@@ -282,6 +294,8 @@ def _as_info(pairs: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 def _read_result(text: str, extra: str, record: Record, dialect: Dialect) -> Outcome | None:
     """`extra` is RX: the reason and the margin, where RE cannot give both."""
+    if not text:
+        return None
     word = text.lower().replace(" ", "").replace(",", ".")
     reason, _, margin = extra.partition(" ")
     if word == "void":
@@ -296,7 +310,7 @@ def _read_result(text: str, extra: str, record: Record, dialect: Dialect) -> Out
     elif (found := _COUNT.fullmatch(word)) and (counted := dialect.count(record, int(found[1]), int(found[2]))):
         record.depart("the result is written as a count")
         result = counted
-    elif found := re.fullmatch(r"([bwr])\+(?:(-?)([0-9.]+)|([a-z?]*))", word):
+    elif found := _WIN.fullmatch(word):
         winner = SEATS[found[1].upper()]
         if found[1] == "r" or found[2]:
             record.depart(f"the result is written {quoted(text)}")
@@ -310,4 +324,4 @@ def _read_result(text: str, extra: str, record: Record, dialect: Dialect) -> Out
         raise RecordError("the result {text} is not one such as B+11, W+R or 0", text=quoted(text))
     if margin:
         result = result._replace(margin=parse_number(margin, "RX's margin"))
-    return result._replace(reason=reason) if re.fullmatch("[a-z-]+", reason) else result
+    return result._replace(reason=reason) if reason and re.fullmatch("[a-z-]+", reason) else result

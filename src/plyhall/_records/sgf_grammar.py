@@ -20,14 +20,14 @@ ROOT = re.compile(
 )
 """The beginning of a game, as against a variation. Cutting here keeps a broken game from swallowing the next."""
 
-_MOVE = r"[BW]\[[A-Za-z0-9][A-Za-z0-9]"
+_MOVE = r"[BWR]\[[A-Za-z0-9][A-Za-z0-9]"
 _MOVE_NODE = rf";\s*+{_MOVE}(?:\]|[-.][A-Za-z0-9.]++\])(?:[BW]L\[[0-9.]++\]|)\s*+(?=[;()])"
 # Each turn of a repeat is costly, so bare moves are taken several at a time.
-_RUN = "(?:" + rf";{_MOVE}\]" * 6 + f"(?=;)|{_MOVE_NODE})++"
+_RUN = "(?:" + rf";{_MOVE}\]" * 5 + f"(?=;)|{_MOVE_NODE})++"
 # The last branch takes whatever is wrong in one bite, so that no text is scanned twice.
 _TOKEN = re.compile(
-    rf"\s*+(?:({_RUN})"
-    r"|(;?)\s*+([A-Za-z][A-Za-z0-9]*+|)\s*+\[([^\\\]]*+(?:(?=\])|(?:\\.[^\\\]]*+)++))\]|([();]|[A-Za-z0-9]++|\[.*|.))",
+    rf"\s*+(?:([()])|({_RUN})|(;?)\s*+([A-Za-z][A-Za-z0-9]*+|)\s*+\[([^\\\]]*+(?:\\.[^\\\]]*+)*+)\]"
+    r"|(;|[A-Za-z0-9]++|\[.*|.))",
     re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(?:\n|(.))", re.DOTALL)
@@ -55,57 +55,47 @@ def read_trees(text: str) -> Iterator[Tree | RecordError]:
     done: Tree | None = None
     node: Node | None = None
     opened, name = False, ""
-    for run, begins, word, value, sign in _TOKEN.findall(text.rstrip()):
-        if node is not None and not (sign or begins):  # the commonest by far
-            if run:
-                path[-1].nodes.append(node := [(RUN, run)])
-                continue
-            if word:
-                name = word if word.isupper() else _short_name(word)
-            if name:
-                node.append((name, _ESCAPE.sub(r"\1", value) if "\\" in value else value))
-                continue
-        if run or sign == ";":
-            begins = ";"
+    for bracket, run, begins, word, value, sign in _TOKEN.findall(text.rstrip()):
         if not path:
-            if opened and begins:
-                if done:
-                    yield done
-                path, done = [Tree([[]] if run else [], [])], None
-            else:
-                opened = sign == "("
-                if done and begins and (run or word in ("B", "W")):
+            is_node = run or begins or sign == ";"
+            if not (opened and is_node):
+                opened = bracket == "("
+                if done and is_node and (run or word in ("B", "W")):
                     yield RecordError("moves go on after the ) that closes the game")
                     return
                 continue
-        if begins:
-            node, name = [], ""
-            if path[-1].children:
-                yield RecordError("a node follows the end of a variation, where only ( or ) can")
-                return
-            path[-1].nodes.append(node)
-            if run:
-                node.append((RUN, run))
-                continue
-        if not sign:
-            if word:
-                name = word if word.isupper() else _short_name(word)
-            if node is None or not name:
-                yield RecordError("the value {value} belongs to no property of a node", value=quoted(value))
-                return
-            node.append((name, _ESCAPE.sub(r"\1", value) if "\\" in value else value))
-        elif sign == "(":
+            if done:
+                yield done
+            path, done = [Tree([[]] if run else [], [])], None
+        if bracket == "(":
             node = None
-            path[-1].children.append(tree := Tree([], []))
+            path[-1].children.append(tree := tuple.__new__(Tree, ([], [])))
             path.append(tree)
-        elif sign == ")":
+            continue
+        if bracket:
             node, tree = None, path.pop()
             if not path:
                 done, opened = tree, False
-        elif sign != ";":
+            continue
+        if run or begins or sign == ";":
+            nodes, children = path[-1]
+            if children:
+                yield RecordError("a node follows the end of a variation, where only ( or ) can")
+                return
+            node, name = [(RUN, run)] if run else [], ""
+            nodes.append(node)
+            if run or sign:
+                continue
+        elif sign:
             after = f" after {node[-1][0]}[{quoted(node[-1][1], 20)[1:-1]}]" if node else ""
             yield RecordError("expected a property, ; or ){after} but found {sign}", after=after, sign=quoted(sign, 30))
             return
+        if word:
+            name = word if word.isupper() else _short_name(word)
+        if node is None or not name:
+            yield RecordError("the value {value} belongs to no property of a node", value=quoted(value))
+            return
+        node.append((name, _ESCAPE.sub(r"\1", value) if "\\" in value else value))
     if path:
         yield RecordError("the game is cut short: its closing ) is missing")
     elif done:

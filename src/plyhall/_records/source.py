@@ -108,7 +108,7 @@ class Source:
         is_sound = not _UNDECODED.search(text)
         if self._encoding and not is_sound:
             raise RecordError("the game is not text in {encoding}", encoding=self._encoding.removesuffix("-sig"))
-        if self._encoding or (is_sound and not declared):
+        if self._encoding or (is_sound and declared.upper() in ("", "UTF-8")):
             return text
         data = text.encode("utf-8", "surrogateescape")
         if not declared:

@@ -10,7 +10,7 @@ from plyhall._records.containers import MAX_FILE, Budget, members
 from plyhall._records.model import Record, RecordError
 from plyhall._records.part import Claim, Formats, Games, each_board
 from plyhall._records.source import MAX_GAME, Source, too_long
-from plyhall._rules import Game, parse_game
+from plyhall._rules import parse_game
 
 _BOOK = re.compile(r"\.(?:epd|fen)(?:\.(?:gz|bz2|xz|zip))?$", re.IGNORECASE)
 _FEN = re.compile(r'(?:\s*+#.*)*+[\s"]*+(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8}\s++[wb]\s')
@@ -41,10 +41,6 @@ class ChessFormats(Formats):
 
     def book_positions(self, path: Path) -> Iterator[str] | None:
         return _book_positions(path) if _BOOK.search(path.name) else None
-
-    def read_book(self, path: Path, game: Game) -> Games | None:
-        texts = self.book_positions(path)
-        return None if texts is None else (Record(game.position(text)) for text in texts)
 
 
 def _read_moves(source: Source) -> Games:

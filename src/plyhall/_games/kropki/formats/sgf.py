@@ -1,10 +1,12 @@
 """Kropki in SGF, GM[40], as each site and program writes it."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache, lru_cache
+from operator import itemgetter
 from string import ascii_letters
 
 from plyhall._errors import quoted
@@ -24,7 +26,7 @@ from plyhall._games.kropki.text import point_letters, read_points
 from plyhall._notation import Move, Part, Space, Step
 from plyhall._numbers import parse_number, plain
 from plyhall._records import sgf
-from plyhall._records.checking import check_record
+from plyhall._records.checking import Verdict, check_record
 from plyhall._records.model import Record, RecordedMove, RecordError, all_moves
 from plyhall._records.sgf_grammar import RUN, Node, Tree
 from plyhall._records.sgf_writer import Writer
@@ -59,13 +61,11 @@ _PROGRAMS = {"szkrab": "szkrab", "kropki.dl.pl": "kropki.dl.pl"} | dict.fromkeys
 """The rules of programs and sites that have only one set. zagram has several."""
 _OWN_PROPERTIES = {"RUAT", "SZX", "DTDT", "PR"}
 _GO_SIZE = re.compile(r"|(?:1?[0-9]|2[0-5])(?::(?:1?[0-9]|2[0-5]))?")
+_SKIPPED = "an empty move is skipped, since the rules have neither pass nor stop"
 _ENCLOSE = "Enclose-"
 _AUTOMATIC = "XA"
 """How many of a move's last chains the rules made, so that the move can be read back as it was."""
-_ten_tags = lru_cache(maxsize=64)(parse_rules)
-_spelt = lru_cache(maxsize=64)(str)
 _SIZE = re.compile("[0-9]+(:[0-9]+)?")
-_POINTS = re.compile("..")
 
 
 def is_kropki(tree: Tree, given_rules: str | None) -> bool:
@@ -90,12 +90,15 @@ def read_sgf(tree: Tree, given_rules: str | None) -> Record:
     komi = plain(parse_number(header["KM"].replace(",", "."), "KM")) if header.get("KM") else "0"
     size = _read_size(header, notes)
 
-    def read(rules: Rules | str) -> Record:
-        game = parse_game(f"kropki:{size}:{_spelt(rules)}:komi={komi}")
+    def read(rules: str) -> Record:
+        game = parse_game(f"kropki:{size}:{rules}:komi={komi}")
         assert isinstance(game, Kropki)
         return sgf.read_game(tree, header, _Dialect(game, header.get("AP") == "Plyhall"))
 
-    if rules := _read_rules(tree.nodes[0], notes):
+    values = tuple([value.strip() for name, value in tree.nodes[0] if name == "RU"])
+    rules, remarks = _read_rules(values, header.get("AP", ""), header.get("RUAT", ""))
+    notes += remarks
+    if rules:
         record = read(rules)
     else:
         known = given_rules or _rules_of_origin(header)
@@ -112,7 +115,7 @@ def _likeliest(read: Callable[[str], Record]) -> Record:
     verdicts = {"zagram": check_record(readings["zagram"])}
     # Whatever writes one chain writes them all.
     has_chains = any(len(each.move.parts) > 1 for each in all_moves(readings["zagram"].moves))
-    if has_chains and verdicts["zagram"].status == "ok":
+    if verdicts["zagram"].status == "ok" and (has_chains or _is_quiet(verdicts["zagram"], readings["zagram"])):
         return readings["zagram"]
     readings["russian"] = read("russian")
     verdicts["russian"] = check_record(readings["russian"])
@@ -132,6 +135,15 @@ def _likeliest(read: Callable[[str], Record]) -> Record:
     return readings[fitting[0]]
 
 
+def _is_quiet(verdict: Verdict, record: Record) -> bool:
+    """Whether an unfinished game has nothing that any rules would capture, or count in another way."""
+    end = verdict.position
+    assert isinstance(end, KropkiPosition)
+    if _SKIPPED in record.departures:  # it may be a stop
+        return False
+    return not (record.result or end.outcome or end.field.dead or end.field.prey(0) or end.field.prey(1))
+
+
 def _read_size(header: dict[str, str], notes: list[str]) -> str:
     text = header.get("SZ", "").replace(" ", "")
     if _SIZE.fullmatch(text):
@@ -146,25 +158,20 @@ def _read_size(header: dict[str, str], notes: list[str]) -> str:
     raise RecordError(f"SZ is {quoted(text)}, not a size such as 20 or 39:32" if text else "there is no size in SZ")
 
 
-def _read_rules(root: Node, notes: list[str]) -> Rules | None:
-    values = [value.strip() for name, value in root if name == "RU" and value.strip()]
-    application = " ".join([value for name, value in root if name == "AP"]).lower()
-    if len(values) > 1:
-        notes.append("RU is given more than once")
-    text = max(values, key=lambda value: value.count("="), default="")
-    if not text:
-        return None
-    rules = _legacy_rules(text, application)
+@lru_cache(maxsize=64)
+def _read_rules(values: tuple[str, ...], application: str, extra_turn: str) -> tuple[str, tuple[str, ...]]:
+    """The ten tags, or "" if there is no RU; and the departures."""
+    notes = ("RU is given more than once",) * (sum(map(bool, values)) > 1)
+    if not (text := max(filter(None, values), key=lambda value: value.count("="), default="")):
+        return "", notes
+    rules = _legacy_rules(text, application.lower())
     if rules is None:
-        return _ten_tags(text)
-    extra_turn = dict(root).get("RUAT", "").strip()
+        return str(parse_rules(text)), notes
     if extra_turn:
         rules = rules._replace(add_turn=extra_turn != "0")
-    notes.append(f"the legacy RU[{text[:60]}] is read as {_spelt(rules)}")
-    return rules
+    return str(rules), (*notes, f"the legacy RU[{text[:60]}] is read as {rules}")
 
 
-@lru_cache(maxsize=64)
 def _legacy_rules(written: str, application: str) -> Rules | None:
     text = written.lower()
     if text == "2" and "kropki" in application:
@@ -186,10 +193,11 @@ def _legacy_rules(written: str, application: str) -> Rules | None:
 
 
 @cache
-def _point(space: Space) -> tuple[tuple[str, Step], tuple[str, RecordedMove], tuple[str, RecordedMove]]:
+def _point(space: Space) -> tuple[tuple[int, Step], tuple[str, RecordedMove], tuple[str, RecordedMove]]:
     """All boards share these, so that they stay in the processor's cache."""
     letters, move = "".join(ascii_letters[int(axis) - 1] for axis in space), Move((Part((Step(space),)),))
-    return (letters, Step(space)), (f"B[{letters}]", RecordedMove(0, move)), (f"W[{letters}]", RecordedMove(1, move))
+    code = int.from_bytes(letters.encode(), sys.byteorder)
+    return (code, Step(space)), (f"B[{letters}]", RecordedMove(0, move)), (f"W[{letters}]", RecordedMove(1, move))
 
 
 @lru_cache(maxsize=32)
@@ -204,7 +212,8 @@ def _numbered(paper: Paper) -> list[dict[str, RecordedMove]]:
 
 
 @lru_cache(maxsize=32)
-def _steps(paper: Paper) -> dict[str, Step]:
+def _steps(paper: Paper) -> dict[int, Step]:
+    """By a point's two letters, read as one number."""
     return dict(_point(space)[0] for space in paper.index)
 
 
@@ -273,7 +282,7 @@ class _Dialect(sgf.Dialect):
 
     def __init__(self, game: Kropki, is_ours: bool) -> None:
         self._game, self._is_ours = game, is_ours
-        self.plain_moves = _plain_moves(game.paper)
+        self.plain_moves, self._steps_by_code = _plain_moves(game.paper), _steps(game.paper)
         self._encloses = False
 
     def start(self, setup: Node, first_seat: int) -> Position:
@@ -290,8 +299,8 @@ class _Dialect(sgf.Dialect):
 
     def _area(self, value: str) -> Iterable[int]:
         """A point, or the rectangle `aa:cc`."""
-        if step := _steps(self._game.paper).get(value):
-            return (self._game.paper.index[step.space],)
+        if dot := self.plain_moves.get(f"B[{value}]"):
+            return (self._game.paper.index[dot.move.parts[0].steps[0].space],)
         if ":" not in value:
             return self._points(value)
         corners = self._points(value.replace(":", "", 1))
@@ -318,15 +327,16 @@ class _Dialect(sgf.Dialect):
         head, *loops = value.split(".")
         if not (dot := self.plain_moves.get(f"B[{head}]")):
             return None
-        parts, step = [*dot.move.parts], _steps(self._game.paper).__getitem__
+        parts = dot.move.parts
         for loop in loops:
-            if len(loop) < 4 or len(loop) % 2 or loop[:2] != loop[-2:] or not loop.isalpha():
+            if len(loop) < 4 or len(loop) % 2 or loop[:2] != loop[-2:] or not (loop.isascii() and loop.isalpha()):
                 return None
             try:
-                parts.append(Part(tuple(map(step, _POINTS.findall(loop)))))
+                steps = itemgetter(*memoryview(loop.encode()).cast("H"))(self._steps_by_code)
             except KeyError:
                 return None
-        return RecordedMove(seat, Move(tuple(parts)))
+            parts += (tuple.__new__(Part, (steps, ())),)
+        return tuple.__new__(RecordedMove, (seat, Move(parts), None, "", (), ()))
 
     def _unusual_move(self, seat: int, value: str, record: Record) -> RecordedMove | None:
         rules, paper = self._game.rules, self._game.paper
@@ -338,7 +348,7 @@ class _Dialect(sgf.Dialect):
             return None
         if not value and not rules.can_pass:
             if not rules.can_stop:
-                record.depart("an empty move is skipped, since the rules have neither pass nor stop")
+                record.depart(_SKIPPED)
                 return None
             value = "stop"
         if value.endswith("!"):
