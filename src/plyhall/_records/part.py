@@ -77,7 +77,7 @@ class Formats:
         return None
 
     def book_positions(self, path: Path) -> Iterator[str] | None:
-        """The texts in a file of bare positions, which mean nothing without their game. They are not checked."""
+        """A file of openings, unchecked: each is a position's text, and after tabs any moves but forced passes."""
         return None
 
     def set_up(self, start: Position) -> object:

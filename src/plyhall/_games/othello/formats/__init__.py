@@ -1,8 +1,10 @@
 """The files that hold Othello."""
 
 import io
+from collections.abc import Iterator
+from pathlib import Path
 
-from plyhall._games.othello.formats import ggf, ggs_log, json_games, pgn, sgf, tables, transcripts, wthor
+from plyhall._games.othello.formats import books, ggf, ggs_log, json_games, pgn, sgf, tables, transcripts, wthor
 from plyhall._records.containers import Beside
 from plyhall._records.model import Companion, Record
 from plyhall._records.part import Claim, Formats, Games, each_board
@@ -54,6 +56,9 @@ class OthelloFormats(Formats):
         if ggs_log.SIGN.search(source.head):
             return ggs_log.read_log(source)
         return tables.read_table(source) if tables.is_table(source.head) else transcripts.read_transcripts(source)
+
+    def book_positions(self, path: Path) -> Iterator[str] | None:
+        return books.plain_book(path)
 
     def read_binary(self, head: bytes, stream: io.BufferedReader, beside: Beside, encoding: str | None) -> Games | None:
         if wthor.is_name_list(head):
