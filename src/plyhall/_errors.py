@@ -1,6 +1,8 @@
 """The errors that a user's input can cause. Anything else that is raised is a bug."""
 
+import copy
 import copyreg
+from collections.abc import Sequence
 from typing import Any
 
 from plyhall._texts import Translate
@@ -28,6 +30,14 @@ class PlyhallError(ValueError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return copyreg.__newobj__, (type(self), *self.args), vars(self)  # type: ignore[attr-defined]
+
+
+def joined(errors: Sequence[PlyhallError], separator: str) -> PlyhallError:
+    """Several as one, with the first one's code. Each is still translated."""
+    values = {f"e{number}": error for number, error in enumerate(errors)}
+    whole = copy.copy(errors[0])
+    PlyhallError.__init__(whole, separator.join(f"{{{name}}}" for name in values), **values)
+    return whole
 
 
 def quoted(text: str, limit: int = 60) -> str:

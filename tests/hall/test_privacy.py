@@ -27,6 +27,11 @@ PATHS = [
     "/ratings?pool=8",
     "/view",
     "/account",
+    "/account/export",
+    "/admin",
+    "/report?match={id}",
+    "/report?player={name}",
+    "/tournaments/{id}.csv",
     "/tournaments",
     "/tournaments/new",
     "/tournaments/{id}",
@@ -62,6 +67,7 @@ abort {id}; count {id}; reject {id}; undo {id}; score {id} 2; unwatch {id}; say 
 tell {name} hi; ask 8 to={name}; accept {id}; decline {id}; cancel {id}; claim {key}; tournaments; standings {id}
 pairings {id}; tournament show {id}; tournament follow {id}; join {id}; withdraw {id}; listen chat; post chat hi
 unlisten chat; admin status; tokens; token new x; bot off; password secret; option state=on; ping
+block {name}; unblock {name}
 """.strip()
 GGS_LINES = """
 who; finger {name}; notify + *; tell {name} hi; ts who 8; ts match; ts request; ts top 8; ts rank 8 {name}
@@ -90,7 +96,7 @@ def school(own_server, tmp_path):
     """Two pupils with a finished game, a running one, an offer, a link and a tournament."""
     (tmp_path / "5b.csv").write_text("\n".join(PUPILS))
     admin(own_server, "class", tmp_path / "5b.csv", "-o", tmp_path / "passwords.csv")
-    rows = csv.DictReader((tmp_path / "passwords.csv").read_text().splitlines())
+    rows = csv.DictReader((tmp_path / "passwords.csv").read_text("utf-8-sig").splitlines())
     own_server.pupils = zofia, jan = [own_server.enter("login {login} {password}".format(**row)) for row in rows]
     jan.ask(f"resign {play(zofia, jan, '8b rated=1')}", "result")
     next_round(zofia, create(zofia, "swiss 8", (zofia, jan)))
@@ -268,7 +274,7 @@ def _view_of_a_hidden_move(folder, game, start, move):
         seen.append(ggs.GgsPeer(server).log_in(peer.name).os("watch + .2", "moves .2", "look .2", "match"))
     server.stop()
     times = r"clocks=[0-9,]+|\d{4}-\d\d-\d\d[ T][0-9:.+Z]+|\d{4}\.\d\d\.\d\d_[0-9:.]+"
-    times += r"|[0-9:]*\d\d:\d\d|Times: [0-9. ]+|//[0-9.]+"
+    times += r"|[0-9:]*\d\d:\d\d|Times: [0-9. ]+|//[0-9.]+|127\.0\.0\.1:\d+"
     return re.sub(times, "", str(seen))
 
 

@@ -16,6 +16,7 @@ from plyhall._hall.tournaments.model import Plan
 from plyhall._hall.tournaments.organiser import Organiser
 from plyhall._referee import UNTIMED, parse_clock
 from support.club import begin, play
+from support.command import plyhall
 
 NAME = "Anna.Żuk"
 
@@ -124,3 +125,23 @@ async def test_a_renaming_that_cannot_be_stored_changes_nothing(tmp_path):
         assert (await hall.tables.finished(1, "ben")).setup["players"] == [NAME, "ben"]
         await hall.accounts.add([("Ania", "x")])
         assert hall.accounts.class_of("Ania") is None
+
+
+async def test_imported_games_are_attached_and_lose_the_name_with_the_account(tmp_path):
+    pgn = '[Event "Open"]\n[Black "Tastet Marc"]\n[White "Rival {}"]\n[Result "*"]\n1. F5 D6\n\n'
+    (tmp_path / "old.pgn").write_text("".join(map(pgn.format, "ABCDEFG")))
+    assert plyhall("import", tmp_path / "old.pgn", "--data", tmp_path / "a").returncode == 0
+    async with open_hall(tmp_path / "a") as hall:
+        admin = Administrator(hall.club, None)
+        await admin.add([("marc", "x"), ("other", "x")])
+
+        async def games(name):
+            return len((await hall.store.read(lambda link: export.opening(link, name)))[1])
+
+        for owner in ("other", "marc"):
+            assert await admin.attach("Tastet  Marc", owner) == 7
+        assert [await games("other"), await games("marc")] == [0, 7]
+        gone = await admin.delete("marc")
+        assert (await hall.tables.finished(7, None)).records()[0].players == (gone, "Rival G")
+    content = backup_of(tmp_path / "a", None)
+    assert b"tastet" not in content and b"marc" not in content

@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar, get_args
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
 from plyhall._engines.builtin import PLAYERS
-from plyhall._errors import quoted
+from plyhall._errors import joined, quoted
 from plyhall._hall import passwords
 from plyhall._hall.errors import HallError
 from plyhall._hall.names import DELETED_PREFIX, GUEST_PREFIX, MAX_LENGTH, as_login, check_name, key_of, shapes_of
@@ -181,7 +181,7 @@ class Accounts:
                     HallError("name-taken", "the name {name} looks too much like one that is taken", name=quoted(name))
                 )
         if clashes:
-            raise HallError("name-taken", "; ".join(map(str, clashes))) if clashes[1:] else clashes[0]
+            raise joined(clashes, "; ")
         return added
 
     async def add(self, hashes: Iterable[tuple[str, str]], class_name: str | None = None) -> None:

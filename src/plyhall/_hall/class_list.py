@@ -6,9 +6,10 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from plyhall._errors import PlyhallError, quoted
+from plyhall._errors import PlyhallError, joined, quoted
 from plyhall._hall.names import MAX_LENGTH, check_name
 from plyhall._hall.passwords import check_password
+from plyhall._texts import marked
 
 MAX_PUPILS = 1000
 
@@ -86,10 +87,12 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
         width = len(headings)
         if columns.keys() - {"password"} == {"family"}:
             for cell in (cell for n, cell in enumerate(headings) if n != columns["family"] and _ANY_NAME.search(cell)):
-                raise PlyhallError("if {heading} holds the given names, call it 'first name'", heading=quoted(cell))
+                raise PlyhallError(
+                    marked("if {heading} holds the given names, call it 'first name'"), heading=quoted(cell)
+                )
         for number, cells in rows:
             if any(cells[width:]):
-                raise PlyhallError("line {number} has more columns than the headings", number=number)
+                raise PlyhallError(marked("line {number} has more columns than the headings"), number=number)
             cells += [""] * (width - len(cells))
         return columns, [(number, cells) for number, cells in rows if _columns(cells) != columns]
     rows = _without_remarks(_rows(text, max("\t;,", key=text.count)))
@@ -99,8 +102,10 @@ def _table(text: str) -> tuple[dict[str, int], _Rows]:
             del cells[0]
         if len(cells) > 1:
             raise PlyhallError(
-                "line {number} has several columns: add a first line that names them, such as 'login,password' or"
-                " 'first name,surname'",
+                marked(
+                    "line {number} has several columns: add a first line that names them, such as 'login,password' or"
+                    " 'first name,surname'"
+                ),
                 number=number,
             )
     return {"whole": 0}, [(number, cells) for number, cells in rows]
@@ -140,9 +145,11 @@ def read_class_list(text: str) -> list[Pupil]:
     try:
         columns, rows = _table(text)
     except csv.Error as error:
-        raise PlyhallError("this is not a list of names: {error}", error=error) from None
+        raise PlyhallError(marked("this is not a list of names: {error}"), error=error) from None
     if not 0 < len(rows) <= MAX_PUPILS:
-        raise PlyhallError("a list has 1 to {limit} names, and this one has {count}", limit=MAX_PUPILS, count=len(rows))
+        raise PlyhallError(
+            marked("a list has 1 to {limit} names, and this one has {count}"), limit=MAX_PUPILS, count=len(rows)
+        )
     pupils, faults = [], []
     lines: dict[str, int] = {}
     names = [_words(columns, cells) for _, cells in rows]
@@ -151,13 +158,13 @@ def read_class_list(text: str) -> list[Pupil]:
         try:
             whole = ".".join(words)
             if (first := lines.setdefault(whole.casefold(), number)) != number:
-                raise PlyhallError("{name} is on line {first} too", name=quoted(whole), first=first)
+                raise PlyhallError(marked("{name} is on line {first} too"), name=quoted(whole), first=first)
             forms = [] if "login" in columns else _logins(words)
             login = next((form for form in forms if form.casefold() not in taken), whole)
             taken.add(login.casefold())
             pupils.append(_pupil(login, columns, cells))
         except PlyhallError as error:
-            faults.append(f"line {number}: {error}")
+            faults.append(PlyhallError(marked("line {number}: {error}"), number=number, error=error))
     if faults:
-        raise PlyhallError("\n".join(["no account was made", *faults[:20]]))
+        raise joined([PlyhallError(marked("no account was made")), *faults[:20]], "\n")
     return pupils

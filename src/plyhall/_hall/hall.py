@@ -92,7 +92,7 @@ class Hall:
         )
         self.on_rename = self.club.renamings.on_rename
         self.on_rename += (part.rename for part in (accounts, self.blocks, visibility, ratings, tables, lobby))
-        self.on_rename.append(self.tournaments.rename)
+        self.on_rename += (self.tournaments.rename, lambda old, _: self.study.trainer.forget(old))
         self.club.renamings.on_delete.append(self.tournaments.forget)
         self.on_enter: list[Callable[[Visitor], None]] = [
             adjournments.entered,

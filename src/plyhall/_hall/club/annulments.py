@@ -13,8 +13,9 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Executable, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
+from plyhall._hall.positions.index import retract
 from plyhall._hall.ratings import Change, Ratings, Standing, after, changes_by, save_standings
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.club import annulments
@@ -74,6 +75,15 @@ def _rewrite(connection: Connection, ids: list[int], changes: list[Change]) -> N
         connection.execute(insert(rating_changes), [each._asdict() for each in changes])
 
 
+def _mark(connection: Connection, ids: list[int]) -> None:
+    connection.execute(update(matches).where(matches.c.id.in_(ids)).values(annulled=True, rated=False))
+    retract(connection, ids)
+
+
+def _forget(connection: Connection, ids: list[int]) -> None:
+    connection.execute(delete(annulments).where(annulments.c.match.in_(ids)))
+
+
 class _History:
     """A pool as it would have been."""
 
@@ -129,14 +139,11 @@ class Annulments:
             rows = await self._store.read(lambda connection: connection.execute(select(annulments)).all())
             ids = {row.match for row in rows}
             for some in _batches(ids):
-                await self._commit(update(matches).where(matches.c.id.in_(some)).values(annulled=True, rated=False))
+                await self._store.commit(partial(_mark, ids=some))
             for pool in sorted({row.pool for row in rows if row.pool}):
                 await self._work_out(pool, ids)
             for some in _batches(ids):
-                await self._commit(delete(annulments).where(annulments.c.match.in_(some)))
-
-    async def _commit(self, statement: Executable) -> None:
-        await self._store.commit(lambda connection: connection.execute(statement))
+                await self._store.commit(partial(_forget, ids=some))
 
     async def _work_out(self, pool: str, left_out: set[int]) -> None:
         store, ratings, history = self._store, self._ratings, _History(pool, left_out)

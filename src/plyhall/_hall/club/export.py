@@ -14,10 +14,11 @@ from plyhall._hall.store.schema.club import admin_log, attachments, blocks, repo
 from plyhall._hall.store.schema.ggs import ggs_profiles
 from plyhall._hall.store.schema.matches import match_players
 from plyhall._hall.store.schema.ratings import rating_changes, ratings
+from plyhall._hall.store.schema.study import puzzle_levels, studies
 from plyhall._hall.store.schema.tournaments import entrants, pairings, tournaments
 from plyhall._records.formats import write_boards
 
-_TIMES = ("created", "played", "time")
+_TIMES = ("created", "played", "saved", "time")
 
 
 def _subjects(name: str) -> dict[str, Select[*tuple[Any, ...]]]:
@@ -35,6 +36,8 @@ def _subjects(name: str) -> dict[str, Select[*tuple[Any, ...]]]:
         "organised": select(tournaments.c.id, tournaments.c.created, tournaments.c.plan).filter_by(organiser=name),
         "tournaments": select(entrants).filter_by(name=name),
         "pairings": select(pairings).where((pairings.c.first == name) | (pairings.c.second == name)),
+        "studies": select(studies).filter_by(owner=name),
+        "puzzle_levels": select(puzzle_levels).filter_by(name=name),
         "reports": select(reports).filter_by(reporter=name),
         "log": select(admin_log).where((admin_log.c.actor == name) | (admin_log.c.subject == name)),
     }

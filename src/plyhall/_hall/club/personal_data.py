@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Connection, Text, cast, delete, insert, literal, select, update
 
+from plyhall._hall.imports import rename_imported
 from plyhall._hall.names import DELETED_PREFIX, GUEST_PREFIX, key_of, mentions_of
 from plyhall._hall.store.schema.accounts import marks, pupils, tokens
 from plyhall._hall.store.schema.club import admin_log, attachments, blocks, reports
@@ -13,11 +14,21 @@ from plyhall._hall.store.schema.ggs import ggs_profiles
 from plyhall._hall.store.schema.matches import match_players, matches
 from plyhall._hall.store.schema.offers import offers
 from plyhall._hall.store.schema.ratings import rating_changes, ratings
+from plyhall._hall.store.schema.study import puzzle_levels, studies
 from plyhall._hall.store.schema.tournaments import tournaments
 
 MATCHES_AT_ONCE = 100
+_IMPORTED_AT_ONCE = 5  # each is read and written again
 
-OWN: tuple[Column[str], ...] = (tokens.c.name, marks.c.name, ggs_profiles.c.name, blocks.c.name, blocks.c.blocked)
+OWN: tuple[Column[str], ...] = (
+    tokens.c.name,
+    marks.c.name,
+    ggs_profiles.c.name,
+    blocks.c.name,
+    blocks.c.blocked,
+    studies.c.owner,
+    puzzle_levels.c.name,
+)
 """These rows go with the account."""
 SHARED: tuple[Column[str], ...] = (
     ratings.c.name,
@@ -65,7 +76,10 @@ def _erase(connection: Connection, old: str, new: str) -> None:
     for column in OWN:
         connection.execute(delete(column.table).where(column == old))
     with_other_names = admin_log.c.action.in_(("rename", "attach", "detach"))
-    connection.execute(update(admin_log).filter_by(subject=old).where(with_other_names).values(detail=""))
+    is_theirs = (admin_log.c.subject == old) | admin_log.c.detail.in_(
+        select(attachments.c.imported).filter_by(name=old)
+    )
+    connection.execute(update(admin_log).where(with_other_names, is_theirs).values(detail=""))
     in_log = (admin_log.c.actor == old) | (admin_log.c.subject == old)
     _unmention(connection, admin_log.c.detail, in_log, old, new)
     for column in (reports.c.quote, reports.c.reason):
@@ -115,3 +129,13 @@ def rename_in_matches(connection: Connection, old: str, new: str) -> None:
 
 def has_matches(connection: Connection, name: str) -> bool:
     return connection.scalar(select(match_players.c.match).filter_by(name=name).limit(1)) is not None
+
+
+def attached_to(connection: Connection, name: str) -> str | None:
+    return connection.scalars(select(attachments.c.imported).filter_by(name=name).limit(1)).first()
+
+
+def erase_imported(connection: Connection, imported: str, new: str) -> None:
+    """From some more of the imported games that were a deleted account's."""
+    if rename_imported(connection, imported, new, _IMPORTED_AT_ONCE) < _IMPORTED_AT_ONCE:
+        connection.execute(delete(attachments).filter_by(imported=imported))

@@ -68,6 +68,9 @@ class Renamings:
         for old, new in await store.read(lambda connection: connection.execute(select(renamings)).all()):
             while await store.read(partial(personal_data.has_matches, name=old)):
                 await store.commit(partial(personal_data.rename_in_matches, old=old, new=new))
+            attached = partial(personal_data.attached_to, name=new)
+            while new.startswith(DELETED_PREFIX) and (imported := await store.read(attached)):
+                await store.commit(partial(personal_data.erase_imported, imported=imported, new=new))
             await store.commit(partial(_end, old=old))
             self._accounts.release_name(old, new)
 
