@@ -1,10 +1,11 @@
-"""Loads a server of its own on loopback. Run: python benchmarks/load [moves|crowd|watchers|restart|archive]..."""
+"""Loads a server of its own on loopback. Run: python benchmarks/load [moves|crowd|watchers|rogue|restart|archive]..."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
 import archive
+import rogue
 import scenarios
 import uvloop
 
@@ -14,6 +15,7 @@ SCENARIOS = {
     "moves": scenarios.moves,
     "crowd": scenarios.crowd,
     "watchers": scenarios.watchers,
+    "rogue": scenarios.one_rogue,
     "restart": scenarios.restart,
     "archive": archive.archive,
 }
@@ -23,6 +25,7 @@ parser.add_argument("scenarios", nargs="*", default=list(SCENARIOS), help="all b
 parser.add_argument("--seconds", type=float, default=15, help="how long each load is measured")
 parser.add_argument("--games", type=int, default=5000, help="at once, in crowd and restart")
 parser.add_argument("--stored", type=int, default=1_000_000, help="finished games, in archive")
+parser.add_argument("--act", action="append", choices=list(rogue.ACTS), help="only this one, in rogue")
 parser.add_argument("--folder", help="where the stores go; it should be on a real disk")
 options = parser.parse_args()
 raise_file_limit()

@@ -31,14 +31,17 @@ class Process:
     def __enter__(self):
         return self
 
-    def __exit__(self, *_):
+    def kill(self):
         self._process.kill()
+
+    def __exit__(self, *_):
+        self._process.terminate()
         self._process.wait()
 
 
-def start_server(folder):
+def start_server(folder, limits=("--no-rate-limits",)):
     ports = [f"--{name}-port=0" for name in ("http", "line", "ggs")]
-    return Process("-m", "plyhall", "serve", f"--data={folder}", "--no-rate-limits", *ports)
+    return Process("-m", "plyhall", "serve", f"--data={folder}", *limits, *ports)
 
 
 @cache

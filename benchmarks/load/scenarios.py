@@ -2,9 +2,11 @@
 
 import asyncio
 import gc
+import sys
 import time
 from pathlib import Path
 
+import rogue
 from rig import Player, Process, Tally, connect, hang_up, start_games, start_server
 
 _BUSY_GAMES = 200
@@ -87,11 +89,37 @@ async def watchers(folder, options):
         hang_up(players + audience + stars)
 
 
+async def one_rogue(folder, options):
+    tally = Tally()
+    # Everyone here comes from one address. All other limits are the defaults.
+    with start_server(folder, [f"--limit={name}=2000" for name in ("address-connections", "guests", "waiting-jobs")]) as server:
+        players = await start_games(server, tally, _BUSY_GAMES, think=0.5)
+        await _measure(server, tally, 3)
+        print(f"rogue: {_BUSY_GAMES} games alone: {_delays(tally)}, {server.megabytes():.0f} MB")
+        gc.disable()
+        for name in options.act or rogue.ACTS:
+            tally.delays.clear()
+            arguments = [rogue.__file__, name, str(server.port), server.addresses["web"]]
+            process = await asyncio.create_subprocess_exec(sys.executable, *arguments, stdout=asyncio.subprocess.PIPE)
+            said, _ = await process.communicate()
+            if process.returncode:
+                sys.exit(f"the act {name} failed")
+            await asyncio.sleep(0.3)
+            print(
+                f"rogue: {name}: {_delays(tally)}, worst {1000 * max(tally.delays):.0f} ms, "
+                f"{server.megabytes():.0f} MB; {said.decode().strip()}",
+                flush=True,
+            )
+        gc.enable()
+        hang_up(players)
+
+
 async def restart(folder, options):
     tally = Tally()
     with start_server(folder) as server:
         players = await start_games(server, tally, options.games, think=2, clock=b"5s/move")
         await asyncio.sleep(options.seconds)
+        server.kill()
     hang_up(players)
     tally, began = Tally(), time.perf_counter()
     with start_server(folder) as server:
