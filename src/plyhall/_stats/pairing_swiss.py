@@ -13,6 +13,7 @@ _NONE, _MILD, _STRONG, _ABSOLUTE = range(4)
 # In a larger field a bracket is paired with only part of the next in view, unless that leaves the rest unpairable.
 _WHOLE_FIELD = 64
 _IN_VIEW = 16
+_MOST_TRIES = 20_000
 
 
 class Turnout(NamedTuple):
@@ -171,7 +172,31 @@ class _Bracket:
             yield self._below[:shown]
         yield self._below
 
+    def _first_flawless(self) -> list[_Pair] | None:
+        """The first transposition, if there is one that no criterion faults. A large bracket then needs no matching."""
+        half = len(self._residents) // 2
+        upper, lower = self._residents[:half], self._residents[half:]
+        tries = iter(range(_MOST_TRIES))
+
+        def pair_from(at: int, free: list[_Player]) -> list[_Pair] | None:
+            if at == half:
+                return []
+            a = upper[at]
+            for b, _ in zip(free, tries, strict=False):
+                if _may_meet(a, b) and not a.wish == b.wish != 0:
+                    rest = pair_from(at + 1, [each for each in free if each is not b])
+                    if rest is not None:
+                        return [(a, b), *rest]
+            return None
+
+        if self._moved or (len(lower) > half and self._next) or (pairs := pair_from(0, lower)) is None:
+            return None
+        left = _without(lower, pairs)
+        return pairs if all(min(each.floats) >= 0 for each in left) and _can_be_paired(left + self._below) else None
+
     def pair(self) -> list[_Pair]:
+        if flawless := self._first_flawless():
+            return flawless
         members, size = self._moved + self._residents, len(self._members)
         place = {each: number for number, each in enumerate(members)}
 
