@@ -92,7 +92,8 @@ async def watchers(folder, options):
 async def one_rogue(folder, options):
     tally = Tally()
     # Everyone here comes from one address. All other limits are the defaults.
-    with start_server(folder, [f"--limit={name}=2000" for name in ("address-connections", "guests", "waiting-jobs")]) as server:
+    limits = [f"--limit={name}=2000" for name in ("address-connections", "guests", "waiting-jobs")]
+    with start_server(folder, limits) as server:
         players = await start_games(server, tally, _BUSY_GAMES, think=0.5)
         await _measure(server, tally, 3)
         print(f"rogue: {_BUSY_GAMES} games alone: {_delays(tally)}, {server.megabytes():.0f} MB")

@@ -6,6 +6,8 @@ import socket
 import pytest
 
 from plyhall._errors import PlyhallError
+from plyhall._hall.store.database import StoreError, engine_for, locate
+from plyhall._platform import raise_file_limit
 from plyhall._platform.accepting import accept_steadily
 from plyhall._server.serving import _listen
 from support.command import plyhall
@@ -97,3 +99,21 @@ def test_a_ggs_move_carries_a_bid(server):
     first, second, match = server.pair("8k")
     first.send(f"move {match} 0 f5/4/1.5")
     assert "F5" in second.ask(f"move {match} 0 d3/-1", "moved")
+
+
+@pytest.mark.parametrize("url", ["sqlite:///.", "sqlite+no:///a.db", "sqlite:///a?timeout=x", "postgresql:///a?port=x"])
+def test_a_malformed_database_is_named(url, tmp_path):
+    with pytest.raises(StoreError, match="--db must be"):
+        engine_for(locate(tmp_path, url))
+
+
+def test_the_most_files_that_the_system_grants_are_taken(monkeypatch):
+    resource = pytest.importorskip("resource")
+
+    def as_on_macos(_, limits):
+        if limits[0] > 10_240:
+            raise ValueError("current limit exceeds maximum limit")
+
+    monkeypatch.setattr(resource, "getrlimit", lambda _: (256, resource.RLIM_INFINITY))
+    monkeypatch.setattr(resource, "setrlimit", as_on_macos)
+    assert raise_file_limit() == 8192

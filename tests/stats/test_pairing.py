@@ -10,7 +10,7 @@ from plyhall._hall.tournaments.standings import standings
 from plyhall._referee import Clock
 from plyhall._rules import parse_game
 from plyhall._stats.pairing import berger_round, ladder, round_robin
-from plyhall._stats.pairing_swiss import Turnout, swiss
+from plyhall._stats.pairing_swiss import Turnout, _Bracket, swiss
 
 
 def tournament(format, names, games=()):
@@ -57,6 +57,21 @@ def test_a_swiss_always_finds_a_round_and_repeats_only_when_it_must(size):
         assert number >= size // 2 or len(met) == len(set(met))
         for a, b in pairs:
             points = rng.choice([0, 0.5, 1]) if b else 1
+            history[a].append(Turnout(b, True, points, bool(b)))
+            if b:
+                history[b].append(Turnout(a, False, 1 - points, True))
+
+
+@pytest.mark.parametrize("size", [9, 12, 17, 20])
+def test_a_flawless_first_order_is_what_the_matching_finds(size, monkeypatch):
+    rng, history = Random(size), {str(n): [] for n in range(size)}
+    for _ in range(5):
+        pairs = swiss(history, set(history), 5)
+        with monkeypatch.context() as patch:
+            patch.setattr(_Bracket, "_first_flawless", lambda _: None)
+            assert swiss(history, set(history), 5) == pairs
+        for a, b in pairs:
+            points = rng.choice([0, 0.5, 0.5, 1]) if b else 1
             history[a].append(Turnout(b, True, points, bool(b)))
             if b:
                 history[b].append(Turnout(a, False, 1 - points, True))

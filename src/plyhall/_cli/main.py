@@ -25,7 +25,7 @@ def _root(
     """A server, referee and engine-match runner for board games."""
 
 
-def main() -> None:
+def application() -> typer.Typer:
     app = typer.Typer(
         callback=_root,
         no_args_is_help=True,
@@ -39,10 +39,14 @@ def main() -> None:
             app.add_typer(module.command, name=name.rstrip("_"))
         else:
             app.command(name.rstrip("_"), context_settings=getattr(module, "CONTEXT", None))(module.command)
+    return app
+
+
+def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
-        app(prog_name="plyhall")
+        application()(prog_name="plyhall")
     except (PlyhallError, OSError) as error:
         print(f"plyhall: {error}", file=sys.stderr)
         sys.exit(2)

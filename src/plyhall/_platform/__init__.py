@@ -52,8 +52,11 @@ else:
         """Take all the open files and sockets that the system allows, and return how many that is."""
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         wanted = _PLENTY_OF_FILES if hard == resource.RLIM_INFINITY else hard
-        try:
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
-        except (ValueError, OSError):
-            return soft  # macOS names a hard limit that it will not grant
-        return wanted
+        # macOS names a hard limit that it will not grant, and its own default of 256 would allow few players.
+        while wanted > soft:
+            try:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+                return wanted
+            except (ValueError, OSError):
+                wanted //= 2
+        return _PLENTY_OF_FILES if soft == resource.RLIM_INFINITY else soft

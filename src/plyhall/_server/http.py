@@ -3,11 +3,12 @@
 import asyncio
 import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import h11
 import uvicorn
 from starlette.responses import JSONResponse
+from starlette.routing import NoMatchFound
 from starlette.types import Receive, Scope, Send
 from uvicorn.middleware.proxy_headers import ProxyHeadersMiddleware
 from uvicorn.protocols.http.h11_impl import H11Protocol
@@ -78,6 +79,9 @@ def _counted_protocol(hall: Hall, is_proxy: Callable[[str], bool]) -> type[H11Pr
 class WebServer(uvicorn.Server):
     def __init__(self, hall: Hall, tls: ssl.SSLContext | None, proxies: str, line_port: int) -> None:
         app = create_app(hall, f"{'tls://' * bool(tls)}{{host}}:{line_port}")
+        # FastAPI builds its routes when it first looks through them, which would hold up every game.
+        with suppress(NoMatchFound):
+            app.url_path_for("nothing")
 
         async def rationed(scope: Scope, receive: Receive, send: Send) -> None:
             try:

@@ -92,7 +92,7 @@ def _tune_interpreter() -> None:
     # A full collection stops every game for as long as it takes to walk them all, so make those rare.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(20_000, 10, 1000)
+    gc.set_threshold(20_000, 2, 5000)
 
 
 async def _drain(hall: Hall) -> None:

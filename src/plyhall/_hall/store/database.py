@@ -55,10 +55,15 @@ def locate(folder: Path, url: str | None) -> URL:
         place = URL.create("")
     if place.get_backend_name() in ("postgres", "postgresql"):
         return place.set(drivername="postgresql+psycopg")
-    if place.get_backend_name() == "sqlite" and place.database not in (None, "", ":memory:"):
+    is_file = place.database != ":memory:" and Path(place.database or "").name
+    if place.drivername in ("sqlite", "sqlite+pysqlite") and is_file:
         return place
+    raise _wrong_url()
+
+
+def _wrong_url() -> StoreError:
     # The text is not repeated, since it may hold a password.
-    raise StoreError("--db must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE")
+    return StoreError("--db must be postgresql://USER:PASSWORD@HOST/DATABASE or sqlite:///FILE")
 
 
 def sqlite_file(place: URL) -> Path | None:
@@ -76,7 +81,12 @@ def engine_for(place: URL) -> Engine:
             return create_engine(place, hide_parameters=True, connect_args=_POSTGRES_SETTINGS)
         except ImportError:
             raise StoreError("PostgreSQL needs the postgres extra: pip install '.[postgres]'") from None
-    engine = create_engine(place, hide_parameters=True)
+        except ArgumentError:
+            raise _wrong_url() from None
+    try:
+        engine = create_engine(place, hide_parameters=True)
+    except (ArgumentError, ValueError):
+        raise _wrong_url() from None
 
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
