@@ -1,5 +1,6 @@
 """The kernels' batches against the Python rules, and what they make of bad arguments."""
 
+import copy
 import itertools
 from random import Random
 
@@ -118,6 +119,10 @@ def test_games_can_be_copied_and_reset_one_by_one():
     assert (copies.observations() == before[[2, 2, 0]]).all()
     copies.reset(np.array([False, True, False]))
     assert copies.to_move.tolist() == [1, 0, 1] and (batch.observations() == before).all()
+    for each in (copy.copy(batch), copy.deepcopy(batch)):
+        assert (each.observations() == before).all()
+        each.reset()
+        assert (batch.observations() == before).all()
     assert batch.take([]).legal().shape == (0, 65)
 
 

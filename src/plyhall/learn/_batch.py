@@ -88,6 +88,12 @@ class Batch:
     def __repr__(self) -> str:
         return f"<Batch of {self._size} {self.game}>"
 
+    def __copy__(self) -> Batch:
+        return self.take(np.arange(self._size))
+
+    def __deepcopy__(self, memo: object) -> Batch:
+        return self.__copy__()
+
     def _filled(self, fill: Callable[[Any], None], kind: type[_Item], *shape: int) -> NDArray[_Item]:
         out = np.empty((self._size, *shape), kind)
         fill(out)
@@ -165,7 +171,8 @@ class Batch:
     def take(self, which: ArrayLike) -> Batch:
         """A new batch with copies of these games, which may repeat: for looking ahead."""
         indexes = self._indexes(which)
-        taken = copy(self)
+        taken = object.__new__(Batch)
+        vars(taken).update(vars(self))
         try:
             taken._games = self._games.take(indexes)
         except ValueError as error:
