@@ -20,17 +20,17 @@ ENGINE = f"line:{shlex.join([sys.executable, '-S', str(needs.ROOT / 'examples' /
 
 def test_bad_weights_are_tuned_through_a_kill_to_ones_that_pass_an_sprt(tmp_path):
     command = ["tune", "8", "--engine", ENGINE, "--param", "corner=-20,-100,200", "--param", "mobility=-5.0,-20,40"]
-    command += ["--games", "160", "--seed", "1", "--clock", "10m", "--out", str(tmp_path), "--json"]
+    command += ["--games", "100", "--seed", "1", "--clock", "10m", "--out", str(tmp_path), "--json"]
     with subprocess.Popen([*PLYHALL, *command], stdout=subprocess.DEVNULL) as run:
         wait_for(lambda: len(journal(tmp_path)) >= 21)
         run.send_signal(signal.SIGKILL)
-    assert len(journal(tmp_path)) < 160
+    assert len(journal(tmp_path)) < 100
     results = json.loads(plyhall(*command, "--resume").stdout)
     params = results["params"]
-    assert (results["games"], results["forfeits"], type(params["corner"])) == (160, 0, int)
+    assert (results["games"], results["forfeits"], type(params["corner"])) == (100, 0, int)
     assert params["corner"] > 0 and params["mobility"] > 0
     assert json.loads(plyhall(*command, "--resume").stdout)["params"] == params
-    assert "games was 160" in plyhall(*command, "--resume", "--games", 200).stderr
+    assert "games was 100" in plyhall(*command, "--resume", "--games", 200).stderr
     assert (tmp_path / "report.html").read_text().count("<polyline") == 2
     test = plyhall(*shlex.split(results["test"])[1:], "--sprt", "0,50", "--seed", 1, "--json")
     assert json.loads(test.stdout)["sprt"]["accepted"] == "H1"

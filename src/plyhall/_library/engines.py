@@ -61,7 +61,8 @@ class Engine:
                 if isinstance(error, Fault):
                     raise EngineError(self.name, error.kind, error.text, error.last_lines) from None
                 if isinstance(error, Unsupported):
-                    raise EngineError(self.name, "unsupported", f"cannot play this: {error}") from None
+                    reason = PlyhallError("cannot play this: {error}", error=error)
+                    raise EngineError(self.name, "unsupported", str(reason)) from None
                 raise
 
     def _process(self) -> Follower:

@@ -74,7 +74,8 @@ def run_match(
     A function's exception ends the run, and is raised here.
     """
     if unknown := flags.keys() - (set(KEYS) - {"engine", "param"}):
-        raise TypeError(f"run_match() got an unexpected keyword argument {min(unknown)!r}")
+        message = f"run_match() got an unexpected keyword argument {min(unknown)!r}"
+        raise TypeError(message)
     if isinstance(engines, str):
         engines = [engines]
     named = list(engines.items()) if isinstance(engines, Mapping) else [(None, each) for each in engines]
