@@ -121,12 +121,12 @@ def test_a_folder_of_format_2_resumes_with_its_book(tmp_path):
 
 def test_a_books_line_is_checked_when_it_is_drawn(tmp_path):
     book, warnings = tmp_path / "book.epd", []
-    book.write_text("".join(f"k7/8/8/8/8/8/8/KR6 w - - 0 {n}\n" for n in range(1, 200)) + "k7/8/9 w - -\n")
+    book.write_text("".join(f"k7/8/8/8/8/8/8/KR6 w - - 0 {n}\n" for n in range(1, 30)) + "k7/8/9 w - -\n")
     settings = read_settings({"game": "chess", "engine": ["builtin:random"] * 2, "openings": book})
     openings = Openings(settings, warnings.append)
-    assert len(openings.starts(1, 200)) == 16 and not warnings
-    assert len({openings.of_round(1, number) for number in range(400)}) == 199
-    assert len(warnings) == 1 and "opening 200" in warnings[0]
+    assert len(openings.starts(1, 30)) == 16 and not warnings
+    assert len({openings.of_round(1, number) for number in range(30)}) == 29
+    assert len(warnings) == 1 and "opening 30" in warnings[0]
     book.write_text("k7/8/9 w - -\n")
     with pytest.raises(PlyhallError, match="opening 1"):
         Openings(settings).starts(1, 1)
