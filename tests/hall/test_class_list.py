@@ -69,7 +69,7 @@ def test_an_encoding_can_be_named():
     [
         "Name:,Mrs Example\nClass:,5b\n\nName,Born\nAnna Żuk,2015\nJan Bąk,2015\n",
         "Name,Mrs Example\nFirst name:,Surname:\nAnna,Żuk\nJan,Bąk\n",
-        "#,Student first name,Student last name\n#1,Anna,Żuk\n# absent\n2,Jan,Bąk\n",
+        "#,Student first name,Student last name\n#1,Anna,Żuk\n# absent\n#REF!,Jan,Bąk\n",
         "Nr albumu;Nazwisko;Imiona\n01;Żuk;Anna\n02;Bąk;Jan\n",
         "Nazwisko ucznia;Imię ucznia;Imię ojca\nŻuk;Anna;Piotr\nBąk;Jan;Adam\n",
         "Фамилия Имя Отчество\nAnna Żuk\nJan Bąk\n",

@@ -18,7 +18,20 @@ from plyhall._records.formats import write_boards
 from plyhall._records.part import formats_of
 from plyhall._records.source import MAX_GAME
 from support import exports
-from support.records import BOARD, GGF, PGN, WIPEOUT, WITH_PASS, one, played, random_record, read, refusal, statuses
+from support.records import (
+    BOARD,
+    GGF,
+    GGS_LOG,
+    PGN,
+    WIPEOUT,
+    WITH_PASS,
+    one,
+    played,
+    random_record,
+    read,
+    refusal,
+    statuses,
+)
 
 TIGER, COW = "F5 D6 C3 D3 C4", "C4 E3 F6 E6 F5"
 
@@ -34,9 +47,12 @@ def run(name, *words):
         "G2\n",
         "g2\n\n",
         "G2 ",
+        "G12\n",
         "G2: ",
         "G2: the final\n",
         "Tiger ",
+        "Tiger",
+        "\x1b[32m",
         "2024-01-02 ",
         "2024-01-02\t",
         "17,-1,",
@@ -56,6 +72,10 @@ def test_a_lone_cell_is_a_move_only_where_it_goes_on_with_the_game():
     assert statuses("f5d6c3d3c4\ng2\n") == ["ok", "illegal"]
 
 
+def test_a_title_that_may_hold_moves_is_named():
+    assert "line 2 is taken for a title" in one("f5d6c3\nand then d3 c4").warnings[0]
+
+
 def test_labels_and_names_are_kept():
     dated, named, short = read("2024-01-02 f5d6c3d3c4\nC4e3F6e6F5   Cow / Bat, with g4\nDiagonal (f5f6)")
     assert (dated.date, named.info, played(named)) == (datetime(2024, 1, 2), {"Title": "Cow / Bat, with g4"}, COW)
@@ -73,6 +93,10 @@ def test_named_values_go_with_their_own_game(layout):
         (("Ann", "Bob"), 64),
         (("Michał", "Bob"), 64),
     ]
+
+
+def test_a_log_that_was_copied_keeps_its_result():
+    assert one(GGS_LOG.replace(": - match", ":\xa0– \x1b[1mmatch")).result == one(GGF).result
 
 
 def test_logistello():
@@ -245,6 +269,8 @@ def test_kropkis_quick_replay_agrees_with_the_rules(rules):
     [
         ("1. e4 e5 2. d4 d6", [4]),
         ("c4 e5 Nc3", [3]),
+        ("info depth 3 pv d2d4 g8f6 c2c4", [3]),
+        ("D2D4, G8F6", [2]),
         ("1. c4 c5 2. g3", [3]),
         ("From my log\nd2d4 g8f6 c2c4\ne7e6", [4]),
         ("1. c4 e5 (1... c5) 2. g3\n1. d3 d5\n", [3, 2]),

@@ -29,6 +29,7 @@ _WHOSE = re.compile(
 )
 _ANY_NAME = re.compile(r"name|imi[ęeo]|\bим[яе]", re.IGNORECASE)
 _PATRONYMIC = re.compile("(?:ич|вна|чна|оглы|кызы)$", re.IGNORECASE)
+_REMARK = re.compile(r"#(?![0-9]+$|N/A$|\S+[!?]$)")  # not a pupil's number, nor a spreadsheet's error in its place
 _NUMBERING = re.compile(r"[0-9]+[.)]\s+|[0-9]+\s+|[-*•]\s+")
 
 _Rows = list[tuple[int, list[str]]]
@@ -70,7 +71,7 @@ def _rows(text: str, delimiter: str) -> _Rows:
 
 
 def _without_remarks(rows: _Rows) -> _Rows:
-    return [(number, cells) for number, cells in rows if not re.match("#(?![0-9]+$)", cells[0])]
+    return [(number, cells) for number, cells in rows if not _REMARK.match(cells[0])]
 
 
 def _table(text: str) -> tuple[dict[str, int], _Rows]:

@@ -19,6 +19,7 @@ MAX_GAME = 4_000_000
 _CHUNK = 1 << 16
 _LONGEST_HEAD = 1_000_000
 _MARKS = ((codecs.BOM_UTF8, "utf-8-sig"), (codecs.BOM_UTF16_LE, "utf-16"), (codecs.BOM_UTF16_BE, "utf-16"))
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+[mK]")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
 
@@ -76,11 +77,18 @@ class Source:
             yield from lines
         yield from rest.split("\n")
 
-    def games(self, begins: Callable[[str], bool]) -> Iterator[tuple[int, str]]:
+    def copied_lines(self) -> Iterator[str]:
+        """Without what a terminal, a web page or a word processor has done to them."""
+        for line in self.lines():
+            if "\x1b" in line:
+                line = _COLOUR.sub("", line)
+            yield line if line.isascii() else line.replace("\xa0", " ").replace(" – ", " - ").replace("−", "-")
+
+    def games(self, begins: Callable[[str], bool], is_copied: bool = False) -> Iterator[tuple[int, str]]:
         """The number of the first line, and the text, of each run of lines whose first `begins` a game."""
         first = size = 0
         lines: list[str] = []
-        for number, line in enumerate(self.lines(), 1):
+        for number, line in enumerate(self.copied_lines() if is_copied else self.lines(), 1):
             if begins(line):
                 if first:
                     yield first, "\n".join(lines)

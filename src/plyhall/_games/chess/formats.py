@@ -46,22 +46,23 @@ class ChessFormats(Formats):
 def _read_moves(source: Source) -> Games:
     """Titles may stand above the first game, and a line that begins with move 1 begins another."""
     source.head = source.head[pgn.opening_in(source.head) or 0 :]
-    held = ""
+    held, size, depth = list[str](), 0, 0
     for piece in source.pieces(_FIRST_MOVE):
-        held += piece
-        if len(held) > MAX_GAME:
+        held.append(piece)
+        if (size := size + len(piece)) > MAX_GAME:
             raise too_long()
         # Inside a comment or a variation, move 1 begins nothing.
-        if len(piece) > MAX_GAME // 1000 or (held.count("{") <= held.count("}") and held.count("(") <= held.count(")")):
-            yield from source.read(held, pgn.read_pgn)
-            held = ""
-    yield from source.read(held, pgn.read_pgn)
+        depth += piece.count("{") - piece.count("}") + piece.count("(") - piece.count(")")
+        if depth <= 0:
+            yield from source.read("".join(held), pgn.read_pgn)
+            held, size, depth = [], 0, 0
+    yield from source.read("".join(held), pgn.read_pgn)
 
 
 def _read_log(source: Source) -> Games:
     """A GUI sends a UCI engine the whole game before each move, so only a game's last line counts."""
     moves, skipped = "", 0
-    for line in source.lines():
+    for line in source.copied_lines():
         if not (found := _FROM_A_LOG.search(line)):
             if (skipped := skipped + len(line) + 1) > MAX_GAME:
                 raise too_long()
@@ -75,7 +76,7 @@ def _read_log(source: Source) -> Games:
 def _fens(source: Source) -> Iterator[tuple[int, str]]:
     """A FEN on each line, whose move counters may give way to EPD's operations."""
     skipped = 0
-    for number, line in enumerate(source.lines(), 1):
+    for number, line in enumerate(source.copied_lines(), 1):
         if not (words := line.strip().strip('"').split()) or words[0].startswith("#"):
             if (skipped := skipped + len(line) + 1) > MAX_GAME:
                 raise too_long()

@@ -33,11 +33,16 @@ _OPENING = re.compile(
     rf"{_WHITES}{_BETWEEN}{_BLACKS}(?![a-z0-9]))",
     re.MULTILINE,
 )
+_COORDINATES = re.compile(r"(?:[a-h]2[a-h][34]|[bg]1[acfh]3)[ ,]++(?:[a-h]7[a-h][56]|[bg]8[acfh]6)\b", re.IGNORECASE)
 _ONLY_CHESS = re.compile(rf"^[ \t]*+(?:1\.\s*+)?+(?:d3|c4){_BETWEEN}c5{_BETWEEN}{_WHITES}", re.MULTILINE)
 
 
 def opening_in(text: str) -> int | None:
     """Where the first line with a move begins, if it opens as chess can and Othello cannot."""
+    if (first := re.search(r"(?<![a-z])[a-h][1-8]", text[:20_000], re.IGNORECASE)) and _COORDINATES.match(
+        text, first.start()
+    ):
+        return first.start()  # after any label, such as an engine's `pv`
     first = re.search(r"(?<![a-z])[a-h][1-8]", text[:20_000])
     line = text.rfind("\n", 0, first.start()) + 1 if first else 0
     return line if first and any(each.match(text[line : line + 2000]) for each in (_OPENING, _ONLY_CHESS)) else None
@@ -253,6 +258,8 @@ def _commented(move: RecordedMove, comment: str) -> RecordedMove:
 
 def _read_move(position: ChessPosition, word: str) -> Move:
     """A move that is not legal is kept as a bare message."""
+    if coordinates := re.fullmatch("([a-h][1-8]-?[a-h][1-8][qrbn]?|[A-H][1-8]-?[A-H][1-8][QRBN]?),?", word):
+        word = coordinates[1].lower()
     meant = position.meanings(word[:40])
     number = f"{position.fen.split()[-1]}{'...' if position.to_move else '.'}"
     if not meant and word in _NULL_WORDS:

@@ -36,7 +36,7 @@ def with_boards(lines: Iterable[str]) -> Iterator[tuple[int, str | Drawn]]:
     side = columns = ""  # that stand above the next board
     for number, written in enumerate(lines, 1):
         line = written.strip().lower()
-        if not board and (len(line) < 6 or len(line) > _LONGEST_LINE):
+        if not board and (len(line) < 6 or len(line) > _LONGEST_LINE or _MOVE.match(line)):
             yield number, written
             continue
         label, cells = row_of(line)
@@ -64,7 +64,8 @@ def with_boards(lines: Iterable[str]) -> Iterator[tuple[int, str | Drawn]]:
                 columns = line if _COLUMNS.fullmatch(line) else columns
                 yield number, written
         if board and len(board.lines) > _MOST_LINES:
-            yield board.number, Drawn(board.width, "\n".join(board.lines))
+            if _is_meant(board):
+                yield board.number, Drawn(board.width, "\n".join(board.lines))
             board = None
     if board and _is_meant(board):
         yield board.number, Drawn(board.width, "\n".join(board.lines))

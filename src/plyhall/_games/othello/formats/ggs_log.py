@@ -23,7 +23,7 @@ _MAX_OPEN = 1000
 
 def read_log(source: Source) -> Iterator[Record | RecordError]:
     boards: dict[str, Record] = {}
-    for number, text in source.games(lambda line: _MESSAGE.match(line) is not None):
+    for number, text in source.games(lambda line: _MESSAGE.match(line) is not None, is_copied=True):
 
         def heed(text: str) -> Iterator[Record | RecordError]:
             first = _MESSAGE.match(text)

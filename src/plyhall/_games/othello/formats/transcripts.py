@@ -35,6 +35,10 @@ _THEN = rf"{_GAP}{{0,3}}(?:[0-9]{{1,2}}\. ?)?"
 RUN = re.compile(rf"(?<![a-z0-9])(?:[a-h][1-8]{_THEN}){{4}}")
 """So many cells in a row are surely moves."""
 _OPENING = re.compile(rf"(?<![a-z0-9])(?:1\. ?)?(?:(?:d3|c4){_THEN}(?:c3|c5|e3)|(?:f5|e6){_THEN}(?:d6|f4|f6))")
+_GLUED = re.compile("(?:[a-h][1-8]){4,8}")
+_PAIR = re.compile(rf"(?<![a-z0-9])[a-h][1-8]{_THEN}[a-h][1-8]")
+_BARE = re.compile("(?:d3|c4|f5|e6)(?:[a-h][1-8]){1,59}")
+_MAY_MATTER = re.compile("[0-9:]|pa|ps", re.IGNORECASE)
 _REMARK = re.compile(r"(?<![^\W\d_])(?!(?:pass|pa|ps)(?![^\W\d_]))[^\W\d_][^\d\s]{2}")
 _CELL = re.compile(r"(?<![a-z])[a-h][1-8](?![0-9])")
 _POSITION = re.compile(
@@ -53,7 +57,7 @@ _ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrst
 
 def has_transcripts(head: str) -> bool:
     """Judged by the first line that could be a game, so that a table or a letter with a cell in it is not taken."""
-    for _, written in with_boards(head.split("\n")):
+    for _, written in with_boards(filter(None, head.split("\n"))):
         if isinstance(written, Drawn) or _POSITION.match(line := written.strip().lower()) or _SIGNED.match(line):
             return True
         if re.match("[a-z][0-9]:[a-z][0-9](?![a-z])", line):  # a piece that travels
@@ -77,7 +81,8 @@ def _split(written: str, in_a_game: bool = False) -> _Line:
     # A label may look like a move, as in `G2 f5d6c3`. No game plays the centre's cells in that order later on.
     if begins and opening and opening.start() > begins.start(2) and begins[1] not in _OPENINGS:
         between = line[begins.start(2) : opening.start()]
-        if not _CELL.search(between) and (":" in between or RUN.match(line, opening.start()) or not in_a_game):
+        stands_apart = ":" in between or (between and len(opening[0]) == 4) or RUN.match(line, opening.start())
+        if not _CELL.search(between) and (stands_apart or not in_a_game):
             begins = None if _is_a_game(line[opening.start() :]) else begins
     if begins and (begins[1] in _OPENINGS or _GOES_ON.match(begins[2]) or (in_a_game and not _is_title(begins[2]))):
         at = 0
@@ -105,7 +110,11 @@ def _first_moves(line: str, opening: re.Match[str] | None) -> re.Match[str] | No
     run = RUN.search(line)
     if run and opening and run.start() < opening.start() and _is_a_game(line[opening.start() :]):
         return opening
-    return min(filter(None, (opening, run)), key=re.Match.start, default=None)
+    # With no gap after its label, a shorter run could be part of an id.
+    glued = _GLUED.search(line)
+    if glued and len(glued[0]) < 16 and not _is_a_game(glued[0]):
+        glued = None
+    return min(filter(None, (opening, run, glued)), key=re.Match.start, default=None)
 
 
 def _is_title(rest: str) -> bool:
@@ -207,12 +216,13 @@ class _Reader:
         self._done: list[Record | RecordError] = []
         self._game: _Game | None = None
         self._fields: dict[str, str] = {}  # for the next game
+        self._warning = ""  # likewise
         self._fields_follow: bool | None = None  # their game, which the first game tells
         self._lone: tuple[int, str] | None = None  # a cell with a line to itself, which may be a title such as G2
 
     def games(self) -> Iterator[Record | RecordError]:
         skipped = 0
-        for number, written in with_boards(self._source.lines()):
+        for number, written in with_boards(self._source.copied_lines()):
             try:
                 before = self._game
                 self._take(number, written.strip() if isinstance(written, str) else written)
@@ -237,6 +247,8 @@ class _Reader:
         if game and not self._fields_follow:
             game.fields = self._fields
         self._fields = {}
+        if game:
+            game.warning, self._warning = self._warning, ""
 
     def _take(self, number: int, written: str | Drawn) -> None:
         if isinstance(written, Drawn):
@@ -247,6 +259,9 @@ class _Reader:
             return
         if not written:
             return
+        if len(written) < 40 and not self._lone and not _MAY_MATTER.search(written):
+            self._take_title(number, "")
+            return
         if len(written) > _LONGEST_LINE and RUN.search(written.lower()):
             raise RecordError("a line of moves can have at most {limit:,} characters", limit=_LONGEST_LINE)
         written = written[:_LONGEST_LINE]
@@ -255,17 +270,29 @@ class _Reader:
         line = written.lower()
         if self._lone:
             self._settle_lone(self._begins_anew(written))
-        if found := _POSITION.match(line):
+        if _BARE.fullmatch(line):
+            self._take_moves(number, _Line(moves=line))
+        elif found := _POSITION.match(line):
             self._take_position(number, read_cells(othello(), found[1], found[2] or "-"), found[3].partition("%")[0])
         elif (found := _SIGNED.fullmatch(line)) and "+" in found[1]:
             self._take_signed(number, found[1], int(found[2]))
-        elif re.fullmatch("[a-h][1-8]", line) and line not in _OPENINGS:
+        elif re.fullmatch("[a-h][0-9]{1,2}", line) and line not in _OPENINGS:
             self._lone = number, written
         elif not self._take_field(written):
             if (parts := _split(written, bool(self._game and not self._game.whole))).moves:
                 self._take_moves(number, parts)
-            elif self._game:
-                self._game.end()  # at a title
+            else:
+                self._take_title(number, line)
+
+    def _take_title(self, number: int, line: str) -> None:
+        if self._game:
+            self._game.end()
+        if line and _PAIR.search(line) and not line.startswith("subject"):
+            warning = f"line {number} is taken for a title, though it may hold moves"
+            if self._game:
+                self._game.warning = self._game.warning or warning
+            else:
+                self._warning = warning
 
     def _begins_anew(self, written: str) -> bool:
         if _POSITION.match(line := written.lower()) or _SIGNED.fullmatch(line):
@@ -327,10 +354,10 @@ class _Reader:
             game.words, game.number, game.wrapped = game.words + words, number, True
         else:
             self._begin(game := _Game(regular_start(), words, line, number))
-        if parse_date(parts.label):
+        is_dated = parse_date(parts.label) is not None
+        if is_dated:
             game.fields["Date"] = parts.label
-        title = " ".join(filter(None, ["" if parse_date(parts.label) else parts.label, parts.remark]))
-        if title:
+        if re.search(r"\w", title := f"{'' if is_dated else parts.label} {parts.remark}".strip()):
             game.fields["Title"] = title
         _close(game, count)
 
