@@ -49,7 +49,6 @@ def test_import(tmp_path):
     server = Server(tmp_path / "server")
     try:
         assert server.enter("register ann secret-password").name == "ann"
-        assert "another server" in plyhall("import", "-", "--data", server.folder, input=GGF).stderr
         server.stop()
         synchro = GGF.replace("TY[8]", "TY[s8]")
         out_of_turn = KROPKI_SGF.replace("W[ee]", "B[ee]")
@@ -74,5 +73,8 @@ def test_import(tmp_path):
         assert [report["computed"] for report in check(tmp_path / "download")] == [64, 64]
         assert "was imported" in server.enter().ask("watch 1", "error")
         assert server.pair("4")[-1] == "4"
+        beside = plyhall("import", "-", "--data", server.folder, input="f5f6e6f4")
+        assert beside.stdout.startswith("1 imported as 5,")
+        assert '"games":1,' in server.get("/api/explorer?game=8&moves=F5/F6")[1]
     finally:
         server.stop()

@@ -9,15 +9,14 @@ from random import Random
 import pytest
 from sqlalchemy import delete
 
-from plyhall import parse_game, read_records
+from plyhall import read_records
 from plyhall._hall.import_targets import target_at
 from plyhall._hall.imports import Importer, rename_imported, screen
 from plyhall._hall.positions import index
 from plyhall._hall.store.schema import study as schema
-from plyhall._referee import UNTIMED, Setup
 from support import needs
 from support.command import plyhall
-from support.study import random_record
+from support.study import play, random_record
 
 NAMES = ["Tastet Marc", "Żółć Łukasz", "Marconi Francesco", "Ann"]
 YEARS = [{"Date": "1999"}, {"Date": "2005"}, {"Date": "2020"}, {}]
@@ -185,16 +184,6 @@ async def test_the_search_finds_people_and_events(site, tmp_path, db):
         await hall.store.commit(lambda link: rename_imported(link, "Tastet Marc (imported)", "deleted:7", 99))
         assert (await found_ids(web, name="tastet"), await found_ids(web, player="deleted:7")) == ([], theirs)
         assert "Tastet" not in (await web.get("/api/matches.txt")).text
-
-
-def play(hall, players, moves, game="8b", tournament=None, rated=False, finish=True):
-    table = hall.tables.open(Setup.draw(parse_game(game), players, [UNTIMED] * 2, Random(1)), rated, tournament)
-    for move in moves:
-        for board, player in table.match.due():
-            table.move(player, board.number, len(board.plies), board.position.typed(move))
-    if finish:
-        table.resign(1)
-    return table
 
 
 async def test_nobody_is_told_of_a_game_that_they_may_not_open(site, db, monkeypatch):

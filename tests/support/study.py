@@ -1,7 +1,10 @@
 """Games for the study tools."""
 
+from random import Random
+
 from plyhall import parse_game
 from plyhall._records.model import Record, RecordedMove
+from plyhall._referee import UNTIMED, Setup
 
 
 def random_record(name, rng, plies=1000, choices=99, **fields):
@@ -14,3 +17,14 @@ def random_record(name, rng, plies=1000, choices=99, **fields):
         position = position.play(move)
     record.result = position.outcome
     return record
+
+
+def play(hall, players, moves, game="8b", tournament=None, rated=False, finish=True):
+    """With `finish`, the second player then resigns."""
+    table = hall.tables.open(Setup.draw(parse_game(game), players, [UNTIMED] * 2, Random(1)), rated, tournament)
+    for move in moves:
+        for board, player in table.match.due():
+            table.move(player, board.number, len(board.plies), board.position.typed(move))
+    if finish:
+        table.resign(1)
+    return table

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from plyhall._engines.builtin import STRONG, BuiltinSession, Player
 from plyhall._engines.part import engines_of
 from plyhall._engines.session import Request, Terms, Thought
+from plyhall._errors import PlyhallError
 from plyhall._notation import Move
 from plyhall._records.model import Record, RecordedMove
 from plyhall._rules import Game, Position, family_of
@@ -143,5 +144,12 @@ def _in_game(source: Source, level: int, seen: Collection[bytes], rng: Random, u
                 continue
             if key_of(position) in seen or not (puzzle := part.pose(position.as_start(), aim)):
                 continue
-            if seat is None or not part.attempt(puzzle, played.move).is_right:
+            if seat is None or _is_missed(puzzle, played.move):
                 yield Posed(puzzle, origin, ply)
+
+
+def _is_missed(puzzle: Puzzle, played: Move) -> bool:
+    try:
+        return not puzzles_of(puzzle.position.game).attempt(puzzle, played).is_right
+    except PlyhallError:
+        return False

@@ -6,14 +6,17 @@ The functions that give text run in the workers of the `FRAMES` lane, so this mo
 import time
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from random import Random
 from typing import Any, NamedTuple
 
-from plyhall._notation import parse_move
+from plyhall._engines.analysis import check_analysable
+from plyhall._errors import PlyhallError
+from plyhall._notation import Move, parse_move
 from plyhall._numbers import plain
 from plyhall._protocol.pictures import Still, as_json, outcome_json, picture_of
 from plyhall._records.model import Record, RecordedMove
 from plyhall._referee import events as ev
-from plyhall._rules import IllegalMove, Position
+from plyhall._rules import IllegalMove, Position, family_of
 
 MAX_STEPS = 12_000
 """Of one board, variations included."""
@@ -25,6 +28,26 @@ BUDGET_SECONDS = 20
 
 def deadline() -> float:
     return time.process_time() + BUDGET_SECONDS
+
+
+def _origin(start: Position) -> dict[str, Any]:
+    """What a page needs to play on from any step."""
+    game = start.game
+    try:
+        check_analysable(game)
+        is_analysable = True
+    except PlyhallError:
+        is_analysable = False
+    is_usual = start == game.start(Random(0)) == game.start(Random(1))
+    return {
+        "game": family_of(game).short_name(game),
+        "definition": game.definition,
+        "position": "" if is_usual else str(start),
+        "entry": game.entry,
+        "chains": game.chooses_chains,
+        "refusals": dict(family_of(game).refusals),
+        "analysable": is_analysable,
+    }
 
 
 def frames_of(record: Record, until: float) -> dict[str, Any]:
@@ -54,19 +77,29 @@ def frames_of(record: Record, until: float) -> dict[str, Any]:
                 "comment": each.comment,
                 "change": after.change_from(before),
             }
-            steps.append({"parent": parent, **step})
+            ending = {"outcome": outcome_json(position.outcome)} if position.outcome else {}
+            steps.append({"parent": parent, **step, **ending})
             parent, before = len(steps), after
     komi = record.komi or record.game.komi
     return {
+        "origin": _origin(record.start),
         "seats": record.game.seats,
         "players": record.players,
         "komi": plain(komi) if komi else None,
-        "outcome": outcome_json(record.result),
+        "outcome": outcome_json(record.result or (None if record.moves else record.start.outcome)),
         "comment": record.comment,
         "start": start,
         "steps": steps,
         "problem": problems[0] if problems else "",
     }
+
+
+def frames_of_line(start: Position, moves: Sequence[Move]) -> dict[str, Any]:
+    record, position = Record(start), start
+    for move in moves:
+        record.moves.append(RecordedMove(position.to_move, move))
+        position = position.play(move)
+    return frames_of(record, deadline())
 
 
 def _text(records: Iterable[Record]) -> str:

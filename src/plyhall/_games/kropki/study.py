@@ -1,7 +1,10 @@
 """Kropki for the position editor and the trainer."""
 
+import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
+from plyhall._errors import PlyhallError
 from plyhall._games.kropki.game import Kropki
 from plyhall._games.kropki.position import KropkiPosition
 from plyhall._games.kropki.threats import capturing_points, forced_capture, put
@@ -10,7 +13,9 @@ from plyhall._rules import Game, Piece, Position
 from plyhall._rules.grid import indexes
 from plyhall._study.part import Studying
 from plyhall._study.puzzles import Puzzle, Puzzles, Trial
-from plyhall._texts import Translate
+from plyhall._texts import Translate, marked
+
+_POSING_SECONDS, _JUDGING_SECONDS = 0.4, 3.0
 
 
 class KropkiStudying(Studying):
@@ -41,12 +46,20 @@ class KropkiPuzzles(Puzzles):
         assert isinstance(position, KropkiPosition)
         if position.free_spaces < 4 * self.levels or position.field.prey(0) or position.field.prey(1):
             return None
-        for moves in range(1, level + 1):
-            if line := forced_capture(position, moves):
-                return Puzzle(position, moves, Trial(True, line))
+        until = time.process_time() + _POSING_SECONDS
+        with suppress(TimeoutError):
+            for moves in range(1, level + 1):
+                if line := forced_capture(position, moves, until):
+                    return Puzzle(position, moves, Trial(True, line))
         return None
 
     def attempt(self, puzzle: Puzzle, move: Move) -> Trial:
+        try:
+            return self._attempt(puzzle, move, time.process_time() + _JUDGING_SECONDS)
+        except TimeoutError:
+            raise PlyhallError(marked("that move takes too long to judge; there is a plainer one")) from None
+
+    def _attempt(self, puzzle: Puzzle, move: Move, until: float) -> Trial:
         """Any move is right that every defence fails against, even if it is no threat."""
         start = puzzle.position
         assert isinstance(start, KropkiPosition)
@@ -65,7 +78,7 @@ class KropkiPuzzles(Puzzles):
                 reply, defended = put(after, point)
                 is_lost = defended.scores[seat] > start.scores[seat]
                 # A capture may have earned the defender another move.
-                rest = forced_capture(defended, puzzle.level - 1) if defended.to_move == seat else None
+                rest = forced_capture(defended, puzzle.level - 1, until) if defended.to_move == seat else None
                 if not (is_lost or rest):
                     return Trial(False, [move, reply])
                 best = max(best, [move, reply, *([] if is_lost else rest or [])], key=len)

@@ -4,6 +4,8 @@ A threatened ring needs one more dot. The defender can spoil it only by taking t
 the ring; a stop loses the same dots. So a proof tries each such point, and gives up where the defender can capture.
 """
 
+import math
+import time
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -55,8 +57,13 @@ def put(position: KropkiPosition, point: int) -> tuple[Move, KropkiPosition]:
     return move, position.after(move)
 
 
-def forced_capture(position: KropkiPosition, moves: int) -> list[Move] | None:
-    """The line, with the longest defence, by which the side to move captures within so many moves."""
+def forced_capture(position: KropkiPosition, moves: int, until: float = math.inf) -> list[Move] | None:
+    """The line, with the longest defence, by which the side to move captures within so many moves.
+
+    Raises TimeoutError once the process's time has passed `until`.
+    """
+    if time.process_time() > until:
+        raise TimeoutError
     seat = position.to_move
     if position.outcome or not moves:
         return None
@@ -64,18 +71,19 @@ def forced_capture(position: KropkiPosition, moves: int) -> list[Move] | None:
         return [put(position, points[0])[0]]
     for point in _threatening_points(position.field, seat) if moves > 1 else ():
         move, after = put(position, point)
-        if after.scores == position.scores and (line := _against_any_defence(after, moves - 1)):
+        if after.scores == position.scores and (line := _against_any_defence(after, moves - 1, until)):
             return [move, *line]
     return None
 
 
-def _against_any_defence(position: KropkiPosition, moves: int) -> list[Move] | None:
+def _against_any_defence(position: KropkiPosition, moves: int, until: float) -> list[Move] | None:
     defender, lines = position.to_move, []
     if position.outcome or capturing_points(position.field, defender):
         return None
     for point in capturing_points(position.field, 1 - defender):
         move, after = put(position, point)
-        rest = [] if after.scores[1 - defender] > position.scores[1 - defender] else forced_capture(after, moves)
+        is_in_house = after.scores[1 - defender] > position.scores[1 - defender]
+        rest = [] if is_in_house else forced_capture(after, moves, until)
         if rest is None:
             return None
         lines.append([move, *rest])

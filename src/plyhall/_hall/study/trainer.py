@@ -71,7 +71,7 @@ def _set(
     game, rng = parse_game(name), Random()
     rng.shuffle(batch)
     posed = find(_sources(game, batch, player), level, seen, rng, _SECONDS * (2 if player else 1))
-    if not player and (not posed or posed.puzzle.level < level - 1):
+    if player is None and (not posed or posed.puzzle.level < level - 1):
         posed = find(own_games(game, rng), level, seen, rng, _SECONDS) or posed
     return posed and (posed, key_of(posed.puzzle.position))
 

@@ -6,8 +6,6 @@ from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
-from plyhall._engines.analysis import check_analysable
-from plyhall._errors import PlyhallError
 from plyhall._hall import search
 from plyhall._hall.chat import LINGER_SECONDS
 from plyhall._hall.hall import Hall
@@ -31,14 +29,6 @@ async def featured(hall: TheHall, viewer: ViewerName) -> list[str]:
     return [str(table.id) for table in tables[:_FEATURED]]
 
 
-def _can_be_analysed(game: Game) -> bool:
-    try:
-        check_analysable(game)
-    except PlyhallError:
-        return False
-    return True
-
-
 @lru_cache(maxsize=64)
 def _traits(game: Game) -> dict[str, Any]:
     with blamed_on(game.family):
@@ -51,7 +41,6 @@ def _traits(game: Game) -> dict[str, Any]:
             "counts": game.start().count() is not None,
             "chains": game.chooses_chains,
             "refusals": dict(family_of(game).refusals),
-            "analysis": "/static/analysis.js" if _can_be_analysed(game) else None,
         }
 
 

@@ -3,10 +3,10 @@
 from fastapi import APIRouter, Depends
 
 from plyhall._web.guard import check_request
-from plyhall._web.pages import analysis, archive, explorer, viewer
+from plyhall._web.pages import analysis, archive, board, explorer, importing, puzzles, viewer
 
 router = APIRouter()
-for module in (analysis, archive, explorer, viewer):
+for module in (analysis, archive, board, explorer, importing, puzzles, viewer):
     router.include_router(module.router, dependencies=[Depends(check_request)])
 
-NAVS = (archive.NAV, viewer.NAV)
+NAVS = (board.NAV, puzzles.NAV, archive.NAV, viewer.NAV)

@@ -23,9 +23,11 @@ async def viewer(request: Request, hall: TheHall) -> Response:
 
 
 @router.post("/view/frames")
-async def frames(request: Request, hall: TheHall, index: Annotated[int, Query(ge=0, le=100_000)] = 0) -> Response:
+async def frames(
+    request: Request, hall: TheHall, index: Annotated[int, Query(ge=0, le=10**6)] = 0, lists: bool = True
+) -> Response:
     spend(request, "uploads")
     limit = hall.limits["upload-bytes"]
     data = await read_body(request, limit)
-    text = await hall.scheduler.run(FRAMES, read_upload, data, limit * _UNPACKED, index, language_of(request))
+    text = await hall.scheduler.run(FRAMES, read_upload, data, limit * _UNPACKED, index, lists, language_of(request))
     return Response(text, media_type="application/json")

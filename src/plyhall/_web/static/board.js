@@ -16,6 +16,8 @@ import { partsOf } from "./notation.js";
  * @property {string[]} [ghosts] pieces of the side to move that are not played yet
  * @property {{spaces: string[], drawn: boolean}[]} [chains]
  * @property {string} [aim] under the pointer or the keyboard's cursor
+ *
+ * @typedef {{move: string, kind: string, text?: string}} Note what is written on the board about a move
  */
 
 const still = matchMedia("(prefers-reduced-motion: reduce)");
@@ -26,7 +28,10 @@ export class Board {
   #bases = svg("g");
   #pieces = svg("g");
   #over = svg("g");
-  element = svg("svg", { "aria-hidden": "true" }, this.#ground, this.#under, this.#bases, this.#pieces, this.#over);
+  #notes = svg("g");
+  element = svg("svg", { "aria-hidden": "true" }, this.#ground, this.#under, this.#bases, this.#pieces, this.#over, this.#notes);
+  /** @type {Map<string, Note[]>} by who wrote them */
+  #noted = new Map();
   /** @type {Map<string, {stack: string, element: SVGElement}>} */
   #drawn = new Map();
   /** @type {Picture | undefined} */
@@ -59,12 +64,44 @@ export class Board {
       fill(this.#ground, drawBoard(picture, layout));
       fill(this.#pieces, []);
       this.#drawn.clear();
+      this.#drawNotes();
     }
     if (hasChanged) {
       fill(this.#bases, drawBases(picture, layout, (seat) => this.colour(seat)));
       this.#place(picture, layout, isNew || still.matches ? undefined : (marks.move ?? ""));
     }
     this.#mark(picture, layout, marks);
+  }
+
+  /**
+   * @param {string} writer whose earlier notes these replace
+   * @param {Note[]} notes the most important first
+   */
+  annotate(writer, notes) {
+    if (!notes.length && !this.#noted.get(writer)?.length) return;
+    this.#noted.set(writer, notes);
+    this.#drawNotes();
+  }
+
+  #drawNotes() {
+    const { layout } = this;
+    if (!layout) return;
+    const isFine = this.picture?.grid === "crossings";
+    const draw = (/** @type {Note} */ { move, kind, text }) => {
+      const spaces = (partsOf(move)[0] ?? []).map((step) => step.space);
+      if (!spaces.length) return undefined;
+      const [x, y] = layout.centre(spaces[spaces.length - 1]);
+      const r = isFine ? 0.58 : spaces.length > 1 ? 0.3 : 0.4;
+      const size = (r * ((text?.length ?? 0) > 3 ? 0.74 : 0.92)) / 20; // drawn large and scaled down, as labels are
+      return svg(
+        "g",
+        { class: `note ${kind}`, "data-move": move },
+        spaces.length > 1 && svg("path", { d: pathThrough(spaces, layout) }),
+        svg("circle", { cx: x, cy: y, r }),
+        text && svg("text", { transform: `translate(${x} ${y}) scale(${size})`, "font-size": 20, y: 7 }, text),
+      );
+    };
+    fill(this.#notes, [...this.#noted.values()].flat().reverse().map(draw));
   }
 
   /** @param {string} space */

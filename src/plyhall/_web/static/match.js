@@ -2,10 +2,11 @@
 
 import { News } from "./news.js";
 import { Proposals } from "./proposals.js";
-import { byId, html } from "./dom.js";
+import { byId } from "./dom.js";
 import { _ } from "./i18n.js";
 import { Connection, batched } from "./connection.js";
 import { refill } from "./panel.js";
+import { placeOf } from "./lines.js";
 import { LiveView } from "./live-view.js";
 import { Stage } from "./stage.js";
 import { openChat } from "./talk.js";
@@ -27,7 +28,6 @@ import { complaint, verdict } from "./words.js";
  * @property {Record<string, string>} refusals
  * @property {boolean} counts
  * @property {boolean} chains
- * @property {string | null} analysis the address of a module that adds a panel to a finished match
  */
 
 /** @type {About} */
@@ -55,12 +55,10 @@ function showResult({ winner = "", margins, aborted }) {
 async function showAftermath() {
   byId("downloads").hidden = false;
   byId("typing").hidden = true;
-  if (!about.analysis) return;
-  const { mount } = await import(about.analysis);
-  for (const board of stage.sheets.keys()) {
-    const element = byId("analysis").appendChild(html("div"));
-    mount(element, { match: Number(about.id), board, goTo: (/** @type {number} */ ply) => stage.goTo(ply, board) });
-  }
+  if (!stage.sheets.length) return;
+  stage.followAddress(about.live ? placeOf(stage.current(), stage.active) : undefined);
+  const { mount } = await import("./review.js");
+  await mount(byId("analysis"), stage, Number(about.id));
 }
 
 /**
@@ -138,11 +136,6 @@ async function replay() {
     panel.linked = !about.imported;
     panel.seat = about.imported ? -1 : stage.sheets[number].players.indexOf(about.viewer);
   }
-  stage.onStep = () => {
-    stage.draw();
-    history.replaceState(null, "", stage.cursor ? `#${stage.cursor.ply}` : location.pathname);
-  };
-  if (/^#\d+$/.test(location.hash) && stage.sheets.length) stage.goTo(Number(location.hash.slice(1)));
   stage.draw();
   showKomi();
   showAftermath();

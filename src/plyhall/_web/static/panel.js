@@ -5,6 +5,7 @@ import { drawPiece } from "./drawing.js";
 import { _ } from "./i18n.js";
 import { partsOf } from "./notation.js";
 import { Surface } from "./surface.js";
+import { outcomeAt } from "./tree.js";
 import { clockFace, ending, moveLabel, playerLink } from "./words.js";
 
 /**
@@ -117,13 +118,13 @@ export class Panel {
     if (!picture || !layout) return;
     this.element.style.setProperty("--ratio", String(layout.width / layout.height));
     this.#zoom.hidden = layout.width <= WIDE + 2;
-    const isOver = sheet.outcome && !step.children.length;
+    const outcome = outcomeAt(sheet, step);
     const seats = [...sheet.seats.keys()];
     const bottom = seats.length === 2 ? Math.max(this.seat, 0) ^ Number(this.turned) : Math.max(this.seat, 0);
-    const side = (/** @type {number} */ seat) => this.#side(seat, picture, !isOver && this.#shown?.picture.turn === seat);
+    const side = (/** @type {number} */ seat) => this.#side(seat, picture, !outcome && this.#shown?.picture.turn === seat);
     refill(this.#above, seats.filter((seat) => seat !== bottom).map(side));
     refill(this.#below, [side(bottom)]);
-    const result = isOver && sheet.outcome && html("strong", { class: "ending" }, ending(sheet.outcome, this.names()));
+    const result = outcome && html("strong", { class: "ending" }, ending(outcome, this.names()));
     const { aim, tapped } = this.surface;
     const confirm = () => {
       this.surface.aimAt(undefined);
@@ -142,7 +143,7 @@ export class Panel {
     const { sheet, step, before } = this.#shown;
     const { board, aim } = this.surface;
     const { picture = this.#shown.picture, ...marks } = this.input?.marks() ?? {};
-    board.flipped = picture.up && sheet.seats.length === 2 && (this.seat === 1) !== this.turned;
+    board.flipped = (picture.up && sheet.seats.length === 2 && this.seat === 1) !== this.turned;
     const ghosts = [...(marks.ghosts ?? []), ...(aim && this.input?.canPut?.(aim) ? [aim] : [])];
     const isAiming = this.input || this.surface.element === document.activeElement;
     board.show(picture, { move: step.move, before, ...marks, ghosts, aim: isAiming ? aim : undefined });
@@ -180,8 +181,8 @@ export class Panel {
       const count = hand.filter((each) => each === kind).length;
       const attributes = {
         "aria-label": _("%(piece)s in hand: %(count)s", { piece: kind, count }),
-        "aria-pressed": String(seat === this.seat && this.input?.taken === kind),
-        disabled: seat !== this.seat || !this.input?.take,
+        "aria-pressed": String(isToMove && this.input?.taken === kind),
+        disabled: !isToMove || !this.input?.take,
         onclick: () => this.#act(() => this.input?.take?.(kind)),
       };
       return html("button", attributes, icon(kind), count > 1 && String(count));

@@ -2,10 +2,30 @@
 
 import { byId, fill, html, svg } from "./dom.js";
 import { _ } from "./i18n.js";
+import { placeOf, stepAt } from "./lines.js";
 import { Panel, button, refill } from "./panel.js";
+import { outcomeAt } from "./tree.js";
 import { moveLabel } from "./words.js";
 
 /** @typedef {import("./tree.js").Step} Step */
+
+/** Some browsers refuse more than a few changes of the address a second. */
+const ADDRESS_MS = 350;
+let [addressTimer, addressedAt] = [0, -Infinity];
+
+/** @param {string} address the page's from now on, also after a change of language */
+export function setAddress(address) {
+  for (const back of document.querySelectorAll('footer [name="next"]')) back.setAttribute("value", address);
+  const write = () => {
+    addressedAt = performance.now();
+    history.replaceState(null, "", address);
+  };
+  clearTimeout(addressTimer);
+  if (address === location.pathname + location.search + location.hash) return;
+  const wait = addressedAt + ADDRESS_MS - performance.now();
+  if (wait > 0) addressTimer = setTimeout(write, wait);
+  else write();
+}
 
 export class Stage {
   /** @type {import("./tree.js").Sheet[]} */
@@ -20,6 +40,9 @@ export class Stage {
   onStep = () => this.draw();
   /** @type {Step[]} */
   #listed = [];
+  /** @type {Set<() => void>} called just before the boards are drawn */
+  onDraw = new Set();
+  #followsAddress = false;
 
   constructor() {
     /** @type {Record<string, () => void>} */
@@ -36,13 +59,15 @@ export class Stage {
       control.addEventListener("click", () => this.sheets.length && keys[control.value]());
     }
     addEventListener("keydown", (event) => {
-      const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+      const fields = /^Arrow(Left|Right)$/.test(event.key) ? "input, textarea, dialog *" : "input, textarea, select, dialog *";
+      const isTyping = event.target instanceof Element && event.target.matches(fields);
       if (isTyping || event.altKey || event.ctrlKey || event.metaKey || !this.sheets.length) return;
       const isVertical = event.key === "ArrowUp" || event.key === "ArrowDown";
       if (!(event.key in keys) || (isVertical && this.#alternatives().length < 2)) return;
       event.preventDefault();
       keys[event.key]();
     });
+    addEventListener("hashchange", () => this.#followsAddress && this.followAddress());
     byId("graph").addEventListener("click", (event) => {
       const { x, width } = byId("graph").getBoundingClientRect();
       this.goTo(Math.round(((event.clientX - x) / width) * (this.#listed.length - 1)));
@@ -60,6 +85,19 @@ export class Stage {
     fill(byId("boards"), this.panels.map((panel) => panel.element)).classList.toggle("pair", sheets.length > 1);
   }
 
+  /** Go to the place in the address, and from now on keep the address at the place shown. */
+  followAddress(place = location.hash.slice(1)) {
+    this.#followsAddress = true;
+    if (!this.sheets.length || !/^(\d|$)/.test(place)) return;
+    const { board, step } = stepAt(place, this.sheets.map((sheet) => sheet.root));
+    this.select(step, board);
+  }
+
+  /** The tree has been edited, so the list of moves must be made afresh. */
+  relist() {
+    this.#listed = [];
+  }
+
   current() {
     return this.cursor ?? /** @type {Step} */ (this.sheets[this.active].root.line().at(-1));
   }
@@ -70,12 +108,12 @@ export class Stage {
    */
   goTo(ply, board = this.active) {
     const line = (board === this.active ? this.current() : this.sheets[board].root).line();
-    this.active = board;
-    this.select(line[Math.max(0, Math.min(ply, line.length - 1))]);
+    this.select(line[Math.max(0, Math.min(ply, line.length - 1))], board);
   }
 
   /** @param {Step} step */
-  select(step) {
+  select(step, board = this.active) {
+    this.active = board;
     this.cursor = step === this.sheets[this.active].root.line().at(-1) ? undefined : step;
     this.onStep();
   }
@@ -98,7 +136,9 @@ export class Stage {
 
   draw() {
     if (!this.sheets.length) return;
+    for (const hook of this.onDraw) hook();
     const current = this.current();
+    if (this.#followsAddress) setAddress(location.pathname + (this.cursor || this.active ? `#${placeOf(current, this.active)}` : ""));
     for (const [number, sheet] of this.sheets.entries()) {
       const line = sheet.root.line();
       const step = number === this.active ? current : line[Math.min(this.cursor?.ply ?? Infinity, line.length - 1)];
@@ -151,6 +191,10 @@ export class Stage {
   #graph(line, current) {
     const graph = byId("graph");
     const leads = line.map(({ scores = [] }) => scores[0] - scores[1]);
+    // The result also counts what the scores do not, such as empty cells.
+    const sheet = this.sheets[this.active];
+    const { margin, reason } = outcomeAt(sheet, line[line.length - 1]) ?? {};
+    if (margin && reason === "played") leads[line.length - 1] = Number(margin);
     graph.hidden = !this.panels[this.active].surface.board.picture?.counted || line.length < 3 || !line.every((step) => step.scores?.length === 2) || !leads.some(Boolean);
     if (graph.hidden) return;
     const reach = Math.max(8, ...leads.map(Math.abs));

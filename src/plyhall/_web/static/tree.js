@@ -23,14 +23,24 @@
  * @property {string | null} margin the first seat's
  * @property {string} reason
  *
+ * @typedef {object} Origin what is needed to play on from any step
+ * @property {string} game
+ * @property {string} definition
+ * @property {string} position the start; empty if it is the usual one
+ * @property {"placement" | "path" | "chains" | "free"} entry
+ * @property {boolean} chains
+ * @property {Record<string, string>} refusals
+ * @property {boolean} analysable
+ *
  * @typedef {object} Frames one board, as the server's `frames` routes give it
+ * @property {Origin} origin
  * @property {string[]} seats
  * @property {string[]} players
  * @property {string | null} komi
  * @property {Outcome | null} outcome
  * @property {string} comment
  * @property {Picture} start
- * @property {{parent: number, move: string, seat: number, comment: string, change: Partial<Picture>}[]} steps
+ * @property {{parent: number, move: string, seat: number, comment: string, change: Partial<Picture>, outcome?: Outcome}[]} steps
  *
  * @typedef {object} Sheet one board's game
  * @property {string[]} seats
@@ -38,6 +48,7 @@
  * @property {string | null} komi
  * @property {Outcome | null} outcome
  * @property {Step} root
+ * @property {Origin} [origin]
  */
 
 const KEYED = /** @type {const} */ (["pieces", "owned", "outlines"]);
@@ -53,6 +64,10 @@ export class Step {
   scores;
   /** @type {number | undefined} who moved */
   seat;
+  /** @type {number | undefined} who is to move */
+  turn;
+  /** @type {Outcome | null | undefined} if the rules end the game here */
+  outcome;
   comment = "";
   ply = 0;
 
@@ -62,6 +77,11 @@ export class Step {
     this.move = move;
     if (parent) this.ply = parent.ply + 1;
     parent?.children.push(this);
+  }
+
+  /** Take it out of its tree, with all that follows it. */
+  remove() {
+    if (this.parent) this.parent.children = this.parent.children.filter((child) => child !== this);
   }
 
   /** From the start, through this step, to the end of its line. */
@@ -101,13 +121,23 @@ export class Step {
  * @param {Frames} frames
  * @returns {Sheet}
  */
-export function sheetOf({ seats, players, komi, outcome, comment, start, steps }) {
-  const root = Object.assign(new Step(), { whole: start, scores: start.scores, comment });
+export function sheetOf({ origin, seats, players, komi, outcome, comment, start, steps }) {
+  const root = Object.assign(new Step(), { whole: start, scores: start.scores, turn: start.turn, comment });
   /** @type {Step[]} */
   const made = [root];
-  for (const { parent, move, seat, comment, change } of steps) {
-    const scores = change.scores ?? made[parent].scores;
-    made.push(Object.assign(new Step(made[parent], move), { seat, comment, change, scores }));
+  for (const { parent, move, seat, comment, change, outcome } of steps) {
+    const { scores = made[parent].scores, turn = made[parent].turn } = change;
+    made.push(Object.assign(new Step(made[parent], move), { seat, comment, change, scores, turn, outcome }));
   }
-  return { seats, players, komi, outcome, root };
+  return { origin, seats, players, komi, outcome, root };
+}
+
+/**
+ * The game's own result at the end of its main line, and at the end of any other what the rules give.
+ * @param {Sheet} sheet
+ * @param {Step} step
+ */
+export function outcomeAt(sheet, step) {
+  if (step.children.length) return undefined;
+  return (step === sheet.root.line().at(-1) ? sheet.outcome : undefined) ?? step.outcome;
 }
