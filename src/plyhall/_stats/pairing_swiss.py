@@ -144,6 +144,17 @@ def _quality(a: _Player, b: _Player) -> list[int]:
     return digits
 
 
+def _wishes(players: Sequence[_Player], need: int) -> list[int]:
+    """How many want each seat at least so much."""
+    wishes = [each.wish for each in players if each.need >= need]
+    return [wishes.count(1), wishes.count(-1)]
+
+
+def _clashes(upper: Sequence[_Player], lower: Sequence[_Player], need: int) -> int:
+    """The fewest pairs in which both want one seat, if each of `upper` meets one of `lower`."""
+    return sum(max(0, a + b - len(lower)) for a, b in zip(_wishes(upper, need), _wishes(lower, need), strict=True))
+
+
 class _Bracket:
     """The residents of a score group, and those who have moved down to it."""
 
@@ -173,23 +184,30 @@ class _Bracket:
         yield self._below
 
     def _first_flawless(self) -> list[_Pair] | None:
-        """The first transposition, if there is one that no criterion faults. A large bracket then needs no matching."""
+        """The first transposition with no fault but the clashes that any has. A large bracket then needs no matching."""
         half = len(self._residents) // 2
         upper, lower = self._residents[:half], self._residents[half:]
         tries = iter(range(_MOST_TRIES))
 
-        def pair_from(at: int, free: list[_Player]) -> list[_Pair] | None:
+        def pair_from(at: int, free: list[_Player], clashes: int, strong: int) -> list[_Pair] | None:
+            if _clashes(upper[at:], free, _MILD) > clashes or _clashes(upper[at:], free, _STRONG) > strong:
+                return None
             if at == half:
                 return []
             a = upper[at]
             for b, _ in zip(free, tries, strict=False):
-                if _may_meet(a, b) and not a.wish == b.wish != 0:
-                    rest = pair_from(at + 1, [each for each in free if each is not b])
+                need = min(a.need, b.need) if a.wish == b.wish else _NONE
+                if _may_meet(a, b) and need < _ABSOLUTE:
+                    others = [each for each in free if each is not b]
+                    rest = pair_from(at + 1, others, clashes - (need >= _MILD), strong - (need >= _STRONG))
                     if rest is not None:
                         return [(a, b), *rest]
             return None
 
-        if self._moved or (len(lower) > half and self._next) or (pairs := pair_from(0, lower)) is None:
+        if self._moved or (len(lower) > half and self._next):
+            return None
+        least = (max(0, max(_wishes(self._residents, need)) - len(lower)) for need in (_MILD, _STRONG))
+        if (pairs := pair_from(0, lower, *least)) is None:
             return None
         left = _without(lower, pairs)
         return pairs if all(min(each.floats) >= 0 for each in left) and _can_be_paired(left + self._below) else None
