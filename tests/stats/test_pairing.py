@@ -9,6 +9,7 @@ from plyhall._hall.tournaments.model import Entrant, Pairing, Plan, Tournament
 from plyhall._hall.tournaments.standings import standings
 from plyhall._referee import Clock
 from plyhall._rules import parse_game
+from plyhall._stats import pairing_swiss
 from plyhall._stats.pairing import berger_round, ladder, round_robin
 from plyhall._stats.pairing_swiss import Turnout, _Bracket, swiss
 
@@ -75,6 +76,19 @@ def test_a_flawless_first_order_is_what_the_matching_finds(size, monkeypatch):
             history[a].append(Turnout(b, True, points, bool(b)))
             if b:
                 history[b].append(Turnout(a, False, 1 - points, True))
+
+
+def test_a_large_bracket_is_paired_in_parts(monkeypatch):
+    sizes, matching = [], pairing_swiss._matching
+    monkeypatch.setattr(
+        pairing_swiss, "_matching", lambda some, weigh: sizes.append(len(some)) or matching(some, weigh)
+    )
+    monkeypatch.setattr(_Bracket, "_first_flawless", lambda _: None)
+    history = {str(n): [] for n in range(71)}
+    pairs = swiss(history, set(history), 5)
+    assert max(sizes) <= 32
+    assert [sorted(map(int, pair)) for pair in pairs[:-1]] == [[n, n + 35] for n in range(35)]
+    assert pairs[-1] == ("70", None)
 
 
 async def test_a_large_swiss_starts_with_the_top_half_against_the_bottom(tmp_path):

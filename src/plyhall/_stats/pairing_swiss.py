@@ -13,7 +13,9 @@ _NONE, _MILD, _STRONG, _ABSOLUTE = range(4)
 # In a larger field a bracket is paired with only part of the next in view, unless that leaves the rest unpairable.
 _WHOLE_FIELD = 64
 _IN_VIEW = 16
-_MOST_TRIES = 20_000
+_MOST_TRIES = 5000
+# One matching can take minutes for a bracket of 128, so a large one is dealt out into parts.
+_LARGEST_WHOLE, _PART = 64, 32
 
 
 class Turnout(NamedTuple):
@@ -184,7 +186,7 @@ class _Bracket:
         yield self._below
 
     def _first_flawless(self) -> list[_Pair] | None:
-        """The first transposition with no fault but the clashes that any has. A large bracket then needs no matching."""
+        """The first transposition with no fault but the clashes that any has, which saves the matching."""
         half = len(self._residents) // 2
         upper, lower = self._residents[:half], self._residents[half:]
         tries = iter(range(_MOST_TRIES))
@@ -212,9 +214,21 @@ class _Bracket:
         left = _without(lower, pairs)
         return pairs if all(min(each.floats) >= 0 for each in left) and _can_be_paired(left + self._below) else None
 
+    def _side_parts(self) -> list[_Pair]:
+        """The pairs of all parts of a large bracket but the first, which keeps those who float."""
+        half = len(self._residents) // 2
+        count = -(-2 * half // _PART) | 1  # odd, since the seats of neighbours alternate
+        parts = (
+            self._residents[at:half:count] + self._residents[half + at : 2 * half : count] for at in range(1, count)
+        )
+        pairs = [pair for part in parts for pair in _Bracket([], part, []).pair()]
+        return pairs if _can_be_paired(self._moved + _without(self._residents, pairs) + self._below) else []
+
     def pair(self) -> list[_Pair]:
         if flawless := self._first_flawless():
             return flawless
+        if len(self._residents) > _LARGEST_WHOLE and (pairs := self._side_parts()):
+            return pairs + _Bracket(self._moved, _without(self._residents, pairs), self._below).pair()
         members, size = self._moved + self._residents, len(self._members)
         place = {each: number for number, each in enumerate(members)}
 
