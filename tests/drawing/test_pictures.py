@@ -59,7 +59,7 @@ def test_the_octagon_chess_and_boards_that_are_not_flat():
     texts = {text.text: float(text.get("y")) for text in shapes(plyhall.parse_game("chess").start(), "text")}
     assert texts["1"] > texts["8"]
     assert "♚" in texts
-    with pytest.raises(plyhall.PlyhallError, match="flat board"):
-        plyhall.draw(plyhall.parse_game("free:4x4x4").start())
+    with pytest.raises(plyhall.PlyhallError, match="at most 64 a side"):
+        plyhall.draw(plyhall.parse_game("free:65x2x2").start())
     with pytest.raises(plyhall.PlyhallError, match="no move 10"):
         plyhall.draw(one(GGF), move=10)

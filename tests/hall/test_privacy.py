@@ -39,6 +39,17 @@ PATHS = [
     "/matches/featured",
     "/matches/{id}",
     "/matches/{id}/frames",
+    "/matches/{id}/details",
+    "/matches/{id}/talk",
+    "/games",
+    "/messages",
+    "/messages/{name}",
+    "/settings",
+    "/settings/mail/{key}",
+    "/workshop",
+    "/workshop/new",
+    "/workshop/{key}",
+    "/workshop/{key}/edit",
     "/challenges/{key}",
     "/games/describe?name=8",
     "/games/spell?family=othello",
@@ -66,8 +77,9 @@ who; matches; watch {id}; running {id}; rematch {id}; preview {id}.0 0 f5; move 
 abort {id}; count {id}; reject {id}; undo {id}; score {id} 2; unwatch {id}; say {id} hi; ratings {name}; top 8
 tell {name} hi; ask 8 to={name}; accept {id}; decline {id}; cancel {id}; claim {key}; tournaments; standings {id}
 pairings {id}; tournament show {id}; tournament follow {id}; join {id}; withdraw {id}; listen chat; post chat hi
-unlisten chat; admin status; tokens; token new x; bot off; password secret; option state=on; ping
 block {name}; unblock {name}
+pause {id}; unpause {id}; hint {id}
+unlisten chat; admin status; tokens; token new x; bot off; password secret; option state=on; ping
 """.strip()
 GGS_LINES = """
 who; finger {name}; notify + *; tell {name} hi; ts who 8; ts match; ts request; ts top 8; ts rank 8 {name}

@@ -1,5 +1,6 @@
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -10,23 +11,63 @@ from plyhall._web.languages import catalogue, translations
 
 SOURCE = Path(plyhall.__file__).parent
 _CALL = re.compile(r"""(?<!\w)(?:_|n?gettext)\(\s*(["'])((?:(?!\1).)+)\1""")
-# Where each call has its text. The hall's refusals are those that a browser can meet.
-_TEXT_AT = {"_": 0, "marked": 0, "HallError": 1, "Refusal": 0, "StillInPlay": 0}
+_MARKERS = ("_", "marked", "phrase")
+# No page shows what these say: they speak to a terminal, a program or the operator.
+_NOT_FOR_BROWSERS = re.compile(
+    r"_cli/|_arena/|_server/|_client/|_library/|learn|testing|__init__|_native|_platform|_stats/|_drawing/|/ggs/"
+    r"|_engines/(?!analysis)|/protocols/|xboard|/uci|weight|kernel|_hall/store/|smtp|_protocol/"
+    r"|_hall/(admin_requests|club/orders|import_targets|running_server)|_records/(files|outputs)|_rules/playouts"
+    r"|line/(vocabulary|session|verbs/(entrance|administration|tournaments|ratings))|_web/pages/(api|health)"
+)
+
+
+def errors():
+    """Every kind of error that a user is shown, and where among its arguments it has its text."""
+    classes = [
+        node for path in SOURCE.rglob("*.py") for node in ast.walk(parsed(path)) if isinstance(node, ast.ClassDef)
+    ]
+    found = {"PlyhallError": 0, "HTTPException": 1}
+    for _ in range(4):
+        for each in classes:
+            if bases := [found[base.id] for base in each.bases if getattr(base, "id", "") in found]:
+                init = next((node for node in each.body if getattr(node, "name", "") == "__init__"), None)
+                names = [argument.arg for argument in (*init.args.posonlyargs, *init.args.args)][1:] if init else []
+                place = next((names.index(name) for name in ("template", "why") if name in names), None)
+                found[each.name] = place if init else bases[0]
+    return {name: place for name, place in found.items() if place is not None}
+
+
+@cache
+def parsed(path):
+    return ast.parse(path.read_text(encoding="utf-8"))
 
 
 def calls(path):
-    nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+    nodes = ast.walk(parsed(path))
     return (node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name))
 
 
+def texts_in(node):
+    if isinstance(node, ast.IfExp):
+        return [*texts_in(node.body), *texts_in(node.orelse)]
+    return [node.value] if isinstance(node, ast.Constant) and isinstance(node.value, str) else []
+
+
+@cache
 def messages():
+    """Each that has a word of its own, with its file."""
+    found, text_at = {}, errors()
     for path in SOURCE.rglob("*"):
+        place, texts = path.relative_to(SOURCE).as_posix(), []
         if path.suffix in (".js", ".html"):
-            yield from (found[2] for found in _CALL.finditer(path.read_text(encoding="utf-8")))
-        elif path.suffix == ".py" and "ggs" not in path.parts:
+            texts = [each[2] for each in _CALL.finditer(path.read_text(encoding="utf-8"))]
+        elif path.suffix == ".py" and "/ggs/" not in place:
+            wanted = dict.fromkeys(_MARKERS, 0) | ({} if _NOT_FOR_BROWSERS.search(place) else text_at)
             for call in calls(path):
-                if call.func.id in _TEXT_AT and isinstance(text := call.args[_TEXT_AT[call.func.id]], ast.Constant):
-                    yield text.value
+                if (at := wanted.get(call.func.id)) is not None and len(call.args) > at:
+                    texts += texts_in(call.args[at])
+        found |= {text: place for text in texts if re.search("[A-Za-z]", re.sub(r"\{.*?\}", "", text))}
+    return found
 
 
 @pytest.mark.parametrize("language", ["pl", "ru"])

@@ -110,7 +110,8 @@ class Client:
     async def move(self, turn: Turn, move: Move | str, *, bid: float | Decimal = 0) -> None:
         """Answer a turn. `bid` is added when the turn needs one. Raises IllegalMove without sending."""
         move = parse_move(move) if isinstance(move, str) else move
-        turn.position.play(move)
+        if turn.position.game.has_rules or not move.is_refused:  # or else it is an objection
+            turn.position.play(move)
         if turn.bidding and move.number("Bid") is None:
             move = move.with_messages("Bid" + signed(Decimal(f"{bid:.2f}")))
         await self.send(f"move {turn.board} {turn.ply} {move}")

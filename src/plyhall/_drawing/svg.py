@@ -1,16 +1,19 @@
 """A diagram as SVG: discs on baize, dots on squared paper, or pieces on a chequered board."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 from typing import NamedTuple
 
+from plyhall._drawing.terminal import slice_name
 from plyhall._errors import PlyhallError
 from plyhall._notation import Space, column_name
 from plyhall._rules import Diagram, Piece
 
 LARGEST_SIDE = 64
+_MOST_SLICES, _MOST_CELLS, _MOST_LAYERS = 64, 20_000, 4
 
 _FONTS = "DejaVu Sans, Segoe UI, Segoe UI Symbol, Helvetica, Arial, Liberation Sans, Noto Sans, sans-serif"
 _PAPER, _INK, _FAINT = "#fdfcf8", "#222222", "#777777"
@@ -54,17 +57,14 @@ def _colour(diagram: Diagram, seat: int) -> str:
 
 
 class _Sheet:
-    def __init__(self, diagram: Diagram) -> None:
-        if len(diagram.axes) != 2 or max(map(len, diagram.axes)) > LARGEST_SIDE:
-            raise PlyhallError(
-                "a picture needs a flat board of at most {limit} a side: show this one as text", limit=LARGEST_SIDE
-            )
+    def __init__(self, diagram: Diagram, across: int) -> None:
+        """`across` is how many such sheets lie side by side."""
         self.diagram = diagram
         self.columns, self.rows = diagram.axes
         side = max(len(self.columns), len(self.rows))
-        self.step = 2 * max(10, min(18 if diagram.grid == "crossings" else 28, 300 // side))
+        self.step = 2 * max(10, min(18 if diagram.grid == "crossings" else 28, 300 // side // max(1, across - 1)))
         self.margin = 26
-        self.width = max(2 * self.margin + self.step * len(self.columns), 320)
+        self.width = max(2 * self.margin + self.step * len(self.columns), 320 // across)
         self.left = (self.width - self.step * len(self.columns)) // 2
         self.height = 2 * self.margin + self.step * len(self.rows)
 
@@ -109,25 +109,54 @@ class _Sheet:
         for space in last:
             yield _circle(*self.centre(space), 0.4 * step, f'fill="none" stroke="{_MARK}" stroke-width="2.5"')
 
+    def _ruled(self) -> Iterator[str]:
+        columns, rows, river = self.columns, self.rows, self.diagram.river
+        size = f'width="{self.step * len(columns)}" height="{self.step * len(rows)}"'
+        yield f'<rect x="{self.left}" y="{self.margin}" {size} fill="{_SQUARES[1]}"/>'
+        lines = [*self.diagram.lines, *(((columns[0], y), (columns[-1], y)) for y in rows)]
+        for x in columns:
+            ends = [river, river + 1] if river and x not in (columns[0], columns[-1]) else []
+            stops = [min(rows), *ends, max(rows)]
+            lines += (((x, a), (x, b)) for a, b in zip(stops[::2], stops[1::2], strict=True))
+        path = "".join("M{:g} {:g}L{:g} {:g}".format(*self.centre(a), *self.centre(b)) for a, b in lines)
+        yield f'<path d="{path}" stroke="#584636" stroke-width="1.5" fill="none"/>'
+
     def board(self, last: Sequence[Space]) -> Iterator[str]:
         diagram, step = self.diagram, self.step
         chequered = diagram.grid == "chequered"
-        for space in ((x, y) for y in self.rows for x in self.columns if (x, y) not in diagram.missing):
-            yield self.square(
-                space, f'fill="{_SQUARES[sum(space) % 2]}"' if chequered else 'fill="#2e7d4f" stroke="#17482c"'
-            )
-        stacks = Counter(piece.space for piece in diagram.pieces)
+        if diagram.grid == "lines":
+            yield from self._ruled()
+        else:
+            for cell in ((x, y) for y in self.rows for x in self.columns if (x, y) not in diagram.missing):
+                yield self.square(
+                    cell, f'fill="{_SQUARES[sum(cell) % 2]}"' if chequered else 'fill="#2e7d4f" stroke="#17482c"'
+                )
+        stacks: dict[Space, list[Piece]] = {}
+        for piece in diagram.pieces:
+            stacks.setdefault(piece.space, []).append(piece)
+        yield from (self.square(space, 'fill="#d62d20" fill-opacity=".6"') for space in diagram.checked)
         marks_squares = chequered or any(piece.kind for piece in diagram.pieces)
         if marks_squares:
             yield from (self.square(space, f'fill="{_MARK}" fill-opacity=".45"') for space in last)
-        for piece in {piece.space: piece for piece in reversed(diagram.pieces)}.values():
-            x, y = self.centre(piece.space)
-            yield from self._piece(piece, x, y)
-            if stacks[piece.space] > 1:
-                yield _circle(x + 0.3 * step, y + 0.3 * step, 0.18 * step, f'fill="{_PAPER}" stroke="{_INK}"')
-                yield _text(x + 0.3 * step, y + 0.3 * step, str(stacks[piece.space]), 0.24 * step, _INK)
+        for space, stack in stacks.items():
+            x, y = self.centre(space)
+            yield from self._stack(stack, x, y) if stack[1:] else self._piece(stack[0], x, y)
         if not marks_squares:
             yield from (_circle(*self.centre(space), 0.1 * step, f'fill="{_MARK}"') for space in last)
+
+    def _stack(self, stack: list[Piece], x: float, y: float) -> Iterator[str]:
+        """Seen from the side: a slab for each piece under the top one."""
+        step, under = self.step, stack[1 : _MOST_LAYERS + 1]
+        for height, piece in enumerate(reversed(under)):
+            place = f'x="{x - 0.36 * step:.1f}" y="{y + (0.35 - 0.11 * height) * step:.1f}"'
+            size = f'width="{0.72 * step:.1f}" height="{0.11 * step:.1f}" rx="{0.05 * step:.1f}"'
+            yield f'<rect {place} {size} fill="{_colour(self.diagram, piece.seat)}" stroke="{_INK}"/>'
+        scale = 1 - 0.11 * len(under)
+        yield f'<g transform="translate({x:g} {y - 0.055 * len(under) * step:.1f}) scale({scale:.2f})">'
+        yield from self._piece(stack[0], 0, 0)
+        yield "</g>"
+        yield _circle(x + 0.33 * step, y - 0.33 * step, 0.15 * step, f'fill="{_PAPER}" stroke="{_INK}"')
+        yield _text(x + 0.33 * step, y - 0.33 * step, str(len(stack)), 0.21 * step, _INK)
 
     def _piece(self, piece: Piece, x: float, y: float) -> Iterator[str]:
         fill, figure = _colour(self.diagram, piece.seat), self.diagram.figures.get(piece.kind)
@@ -160,23 +189,36 @@ def _fitted(text: str, width: int) -> str:
 
 def draw_svg(diagram: Diagram, last: Sequence[Space], caption: Caption, labels: bool = True) -> str:
     """`last` are the spaces of the last move, and `labels` the coordinates round the board."""
-    sheet = _Sheet(diagram)
-    last = [space for space in last if len(space) == 2]
-    parts = [
-        *(sheet.labels() if labels else ()),
-        *(sheet.paper(last) if diagram.grid == "crossings" else sheet.board(last)),
-    ]
-    y = sheet.height + _LINE // 2
+    slices, sides = diagram.slices(), [len(axis) for axis in diagram.axes[:2]]
+    if max(sides) > LARGEST_SIDE or len(slices) > _MOST_SLICES or len(slices) * math.prod(sides) > _MOST_CELLS:
+        raise PlyhallError(
+            "a picture needs a board of at most {limit} a side, in a few slices: show this one as text",
+            limit=LARGEST_SIDE,
+        )
+    parts, across = list[str](), math.ceil(math.sqrt(len(slices)))
+    for number, (further, flat) in enumerate(slices.items()):
+        sheet, heading = _Sheet(flat, across), _LINE * bool(further)
+        moved = [(*space, 1)[:2] for space in last if len(space) == len(diagram.axes) and space[2:] == further]
+        drawn = [
+            *(sheet.labels() if labels else ()),
+            *(sheet.paper if flat.grid == "crossings" else sheet.board)(moved),
+        ]
+        top = number // across * (sheet.height + heading) + heading
+        if further:
+            name = _text(sheet.width / 2, -6, slice_name(further), 15, _INK)
+            drawn = [f'<g transform="translate({number % across * sheet.width} {top})">', name, *drawn, "</g>"]
+        parts += drawn
+    width, y = across * sheet.width, top + sheet.height + _LINE // 2
     for seat in range(max(len(caption.seats), len(diagram.hands))):
         hand = Counter(diagram.hands[seat] if seat < len(diagram.hands) else ())
         held = " ".join(kind + f"×{count}" * (count > 1) for kind, count in hand.items())
         line = "  ·  ".join(filter(None, [*caption.seats[seat : seat + 1], held and f"in hand: {held}"]))
         parts.append(_circle(sheet.margin + 7, y, 7, f'fill="{_colour(diagram, seat)}" stroke="{_FAINT}"'))
-        parts.append(_text(sheet.margin + 22, y, _fitted(line, sheet.width), 14, _INK, ""))
+        parts.append(_text(sheet.margin + 22, y, _fitted(line, width), 14, _INK, ""))
         y += _LINE
     if caption.footer:
-        parts.append(_text(sheet.margin, y, _fitted(caption.footer, sheet.width + 60), 13, _FAINT, ""))
+        parts.append(_text(sheet.margin, y, _fitted(caption.footer, width + 60), 13, _FAINT, ""))
         y += _LINE
-    size = f'width="{sheet.width}" height="{y}"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {sheet.width} {y}" font-family="{_FONTS}">'
+    size = f'width="{width}" height="{y}"'
+    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {width} {y}" font-family="{_FONTS}">'
     return "\n".join([opening, f'<rect {size} fill="{_PAPER}"/>', *parts, "</svg>\n"])

@@ -11,11 +11,12 @@ from decimal import Decimal
 from functools import lru_cache, partial
 from random import Random
 
-from plyhall._engines.builtin import BASIC, PLAYERS, RANDOM, BuiltinSession, Player
+from plyhall._engines.builtin import BASIC, PLAYERS, RANDOM, STRONG, BuiltinSession, Player
 from plyhall._engines.session import Request, Terms, Thought
 from plyhall._engines.timing import time_for_move
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
+from plyhall._hall.errors import HallError
 from plyhall._hall.fair_play import rated_live_games
 from plyhall._hall.lobby import Lobby, Offered
 from plyhall._hall.scheduler import MOVES, SLOW_MOVES, Lane, Scheduler
@@ -23,6 +24,8 @@ from plyhall._hall.slow_games import SlowGames
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
 from plyhall._hall.visitor import Notice, Visitor
+from plyhall._native import KernelMissing
+from plyhall._notation import Move
 from plyhall._referee.events import Event, Finished, Proposed, Turn
 from plyhall._rules import Game, GameFault, Position, families
 
@@ -53,12 +56,39 @@ def _think(
     return session.think(Request(position, seconds=seconds, salt=salt))
 
 
+def _advise(board: tuple[int, int], position: Position, komi: Decimal | None) -> Thought:
+    try:
+        return _think(STRONG, board, position, komi, _LONGEST_BASIC, "")
+    except KernelMissing:
+        return _think(BASIC, board, position, komi, _LONGEST_BASIC, "")
+
+
 def _at_random(position: Position, salt: str) -> Thought:
     return BuiltinSession(Player(RANDOM, seed="hall"), Terms(position)).think(Request(position, salt=salt))
 
 
 def _load_games() -> None:
     families()
+
+
+async def hint(scheduler: Scheduler, tables: Tables, table: Table, name: str, number: int) -> tuple[int, Move]:
+    """The ply at which a player must move on this board, and the strongest built-in player's move there."""
+    match, me = table.match, table.player(name)
+    if not gives_hints(table, name):
+        raise HallError("not-allowed", "hints are only for casual games against the computer")
+    if rated_live_games(tables, name, match.game.family):
+        raise HallError("not-now", "finish your rated game before you ask for a hint")
+    board = match.boards[number]
+    if (board, me) not in match.due():
+        raise HallError("not-now", "it is not your turn")
+    ply, lane = len(board.plies), SLOW_MOVES if match.game.slow else MOVES
+    thought = await scheduler.run(lane, _advise, (table.id, number), board.position, match.komi)
+    return ply, thought.move
+
+
+def gives_hints(table: Table, name: str) -> bool:
+    is_casual = not table.rated and table.tournament is None and table.match.game.has_rules
+    return is_casual and set(table.players) - PLAYERS.keys() == {name}
 
 
 class Thinking:
@@ -182,7 +212,7 @@ class BuiltinPlayer(Visitor):
 
     async def _consider(self, table: Table, proposal: Proposed) -> None:
         """Agree to anything in a casual game, except to a result other than the rules' own."""
-        if table.players[proposal.player] in PLAYERS:
+        if table.players[proposal.player] in PLAYERS or not table.match.has_proposal(proposal.kind):
             return
         me = table.player(self.account.name)
         is_courtesy = proposal.kind not in ("draw", "score") or not table.match.game.has_rules

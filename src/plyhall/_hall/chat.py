@@ -1,4 +1,4 @@
-"""Talk: to one player, on a channel, or at a match. None of it is stored."""
+"""Talk: to one player, on a channel, or at a match. All but a channel's is stored."""
 
 import math
 import re
@@ -7,11 +7,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from plyhall._engines.builtin import PLAYERS
 from plyhall._errors import quoted
 from plyhall._hall.accounts import Account, Accounts
 from plyhall._hall.errors import HallError
 from plyhall._hall.limits import Limits
+from plyhall._hall.lobby import Declined, Offer
 from plyhall._hall.presence import Presence
+from plyhall._hall.stored_talk import Kind, Remark, StoredTalk
 from plyhall._hall.table import Table
 from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import Timekeeper
@@ -59,6 +62,20 @@ class _Company(NamedTuple):
     watchers: Collection[Visitor]
     tournament: int | None
     until: float
+    ply: int
+
+
+def _company_of(table: Table, until: float) -> _Company:
+    ply = min(len(board.plies) - bool(board.veil) for board in table.match.boards)
+    return _Company(table.players, table.watchers, table.tournament, until, ply)
+
+
+def _notice_of(remark: Remark) -> Notice:
+    if remark.kind == "declined":
+        return Declined(0, remark.sender, None)
+    if remark.match is None:
+        return Told(remark.sender, remark.text)
+    return Said(remark.sender, remark.text, remark.match, True, remark.kind == "said")
 
 
 def channel_name(word: str) -> str:
@@ -80,7 +97,9 @@ class Chat:
         limits: Limits,
         visibility: Visibility,
         timekeeper: Timekeeper,
+        stored: StoredTalk,
     ) -> None:
+        self._stored = stored
         self._accounts = accounts
         self._presence = presence
         self._tables = tables
@@ -93,6 +112,18 @@ class Chat:
 
     def entered(self, visitor: Visitor) -> None:
         self._joined[visitor] = set()
+        name = visitor.account.name
+        for remark in self._stored.take_unread(name):
+            if self._visibility.may_meet(name, [remark.sender]):
+                self._presence.notify_visitors([visitor], _notice_of(remark))
+
+    def _absent(self, names: Iterable[str], sender: str) -> list[str]:
+        away = (name for name in names if not self._presence.visitors(name))
+        return [name for name in away if self._visibility.may_meet(name, [sender])]
+
+    def declined(self, offer: Offer, name: str) -> None:
+        if absent := self._absent([offer.asker], name):
+            self._stored.keep("declined", name, "", absent, offer.asker)
 
     def left(self, visitor: Visitor) -> None:
         for channel in self.channels(visitor):
@@ -115,12 +146,17 @@ class Chat:
         self._presence.notify_visitors([each for each in visitors if may_meet(each.account.name, [talk.sender])], talk)
 
     def tell(self, sender: Account, name: str, text: str) -> None:
-        account = self._presence.find(name)
-        if account is None or not self._visibility.sees(sender.name, account.name):
-            raise HallError("no-such-player", "{name} is not logged in", name=quoted(name))
-        if not self._visibility.may_meet(account.name, [sender.name]):
-            raise HallError("not-allowed", "on this server pupils talk only within their class")
-        self._presence.notify([account.name], Told(sender.name, self._checked(sender, text)))
+        """`name` is an account's, as it is spelt there."""
+        if self._accounts.is_banned(name) or not self._visibility.may_meet(sender.name, [name]):
+            raise HallError("not-allowed", "you cannot play or talk with {name}", name=name)
+        text, absent = self._checked(sender, text), self._absent([name], sender.name)
+        if absent and not self._stored.has_room(sender.name, name):
+            raise HallError(
+                "limit", "too many messages are waiting to be read: try again when {name} is here", name=name
+            )
+        if name not in PLAYERS:
+            self._stored.keep("told", sender.name, text, absent, name)
+        self._presence.notify([name], Told(sender.name, text))
 
     def channels(self, visitor: Visitor) -> list[str]:
         return sorted(self._joined.get(visitor, ()))
@@ -150,15 +186,13 @@ class Chat:
 
     def linger(self, table: Table) -> None:
         moment, lingering = self._timekeeper.wall(), self._lingering
-        lingering[table.id] = _Company(table.players, table.watchers, table.tournament, moment + LINGER_SECONDS)
+        lingering[table.id] = _company_of(table, moment + LINGER_SECONDS)
         while len(lingering) > _MAX_LINGERING or next(iter(lingering.values())).until < moment:
             lingering.popitem(last=False)
 
     def _company(self, id: int, viewer: str) -> _Company:
         table = self._tables.get(id)
-        company = (
-            _Company(table.players, table.watchers, table.tournament, math.inf) if table else self._lingering.get(id)
-        )
+        company = _company_of(table, math.inf) if table else self._lingering.get(id)
         sees_match = self._visibility.sees_match
         if not (
             company
@@ -171,7 +205,7 @@ class Chat:
     def say(self, visitor: Visitor, id: int, text: str, to_players: bool = True, to_watchers: bool = True) -> None:
         """Talk at a match that one plays or watches. The speaker hears it too."""
         name = visitor.account.name
-        players, watchers, *_ = self._company(id, name)
+        players, watchers, *_, ply = self._company(id, name)
         if name not in players and visitor not in watchers:
             raise HallError("not-playing", "you neither play nor watch match {id}", id=id)
         if name not in players and (table := self._tables.get(id)) and table.rated:
@@ -182,4 +216,19 @@ class Chat:
         if to_watchers:
             hearers += (each for each in watchers if each in self._joined)
         text = self._checked(visitor.account, text)
+        kind: Kind = "to watchers" if not to_players else "said" if to_watchers else "to players"
+        if to_players or to_watchers:
+            self._stored.keep(kind, name, text, self._absent(players if to_players else (), name), match=id, ply=ply)
         self._send(dict.fromkeys(hearers), Said(name, text, id, to_players, to_watchers))
+
+    async def said_at(self, id: int, players: Collection[str], viewer: str | None) -> list[Remark]:
+        """What a viewer who may see this match could have heard there."""
+        kinds: list[Kind] = ["said", "to players" if viewer in players else "to watchers"]
+        if not self._tables.get(id):
+            kinds.append("to watchers")
+        visibility = self._visibility
+        return [
+            each
+            for each in await self._stored.at_match(id, kinds)
+            if (visibility.may_meet(viewer, [each.sender]) if viewer else visibility.sees(None, each.sender))
+        ]

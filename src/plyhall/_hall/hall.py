@@ -24,15 +24,19 @@ from plyhall._hall.lobby import Lobby, Offered
 from plyhall._hall.moderation import Expelled
 from plyhall._hall.presence import Presence
 from plyhall._hall.ratings import Ratings
+from plyhall._hall.reminders import Reminders
 from plyhall._hall.scheduler import Scheduler
 from plyhall._hall.slow_games import SlowGames
 from plyhall._hall.store import Store
+from plyhall._hall.stored_talk import StoredTalk
 from plyhall._hall.study.study import Study
 from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.tournaments.context import Context
 from plyhall._hall.tournaments.service import Tournaments
 from plyhall._hall.upkeep import Upkeep, every
+from plyhall._hall.vacations import Vacations
+from plyhall._hall.variants import Variants
 from plyhall._hall.visibility import Visibility
 from plyhall._hall.visitor import Visitor
 
@@ -55,7 +59,11 @@ class Hall:
         self.lobby = lobby = Lobby(presence, tables, limits, visibility, timekeeper, rng)
         self.lasting_offers = LastingOffers(store, lobby)
         self.ratings = ratings = Ratings(store, accounts, presence, visibility, timekeeper)
-        self.chat = Chat(accounts, presence, tables, limits, visibility, timekeeper)
+        self.talk = StoredTalk(store, limits, timekeeper)
+        self.chat = Chat(accounts, presence, tables, limits, visibility, timekeeper, self.talk)
+        self.vacations = Vacations(store, tables, limits, timekeeper)
+        self.reminders = Reminders(store, tables, limits, scheduler)
+        self.variants = Variants(store, accounts, visibility, limits, scheduler, timekeeper)
         self.adjournments = adjournments = Adjournments(store, presence, tables, timekeeper)
         self.study = Study(store, tables, visibility, limits, scheduler, timekeeper)
         self.club = Club(store, accounts, presence, visibility, lobby, tables, ratings, admin_log, timekeeper)
@@ -82,6 +90,8 @@ class Hall:
         visibility.on_change += (tables.dismiss_strangers, self.tournaments.end_those_of_the_banned)
         lobby.on_ask.append(self.lasting_offers.keep)
         lobby.on_remove.append(self.lasting_offers.drop)
+        lobby.on_decline.append(self.chat.declined)
+        tables.on_start.append(self.vacations.hold_for)
         # Ratings first, so that the others see the new ones.
         tables.on_finish += (
             ratings.rate,
@@ -94,6 +104,9 @@ class Hall:
         self.on_rename += (part.rename for part in (accounts, self.blocks, visibility, ratings, tables, lobby))
         self.on_rename += (self.tournaments.rename, lambda old, _: self.study.trainer.forget(old))
         self.club.renamings.on_delete.append(self.tournaments.forget)
+        for personal in (self.talk, self.vacations, self.reminders, self.variants):
+            self.on_rename.append(personal.rename)
+            self.club.renamings.on_delete.append(personal.forget)
         self.on_enter: list[Callable[[Visitor], None]] = [
             adjournments.entered,
             self.chat.entered,
@@ -116,6 +129,8 @@ class Hall:
         await self.load()
         await self.tables.restore()
         await self.adjournments.restore()
+        for kept in (self.talk, self.vacations, self.reminders, self.variants):
+            await kept.restore()
         await self.lasting_offers.restore()
         await self.tournaments.restore()
         await self.study.start(stopping)
@@ -128,6 +143,10 @@ class Hall:
             every(2, self.store.probe),
             every(_HOUR, self.adjournments.end_the_abandoned),
             every(10, self.lobby.expire),
+            every(10, self.vacations.end_the_over),
+            every(60, self.tables.end_long_pauses),
+            every(60, self.reminders.send_the_due),
+            every(24 * _HOUR, self.talk.expire),
             every(_HOUR, lambda: let_idle_guests_go(self.store, self.timekeeper.wall(), self._names_in_use)),
             every(_HOUR, self._upkeep.note_long_thoughts),
         ):

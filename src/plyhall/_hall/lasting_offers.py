@@ -29,6 +29,7 @@ def _terms(offer: Offer) -> dict[str, Any]:
         "by_link": offer.by_link,
         "rematch": offer.rematch,
         "seats": list(offer.seats),
+        "seat": offer.seat,
         "kept": offer.is_kept,
     }
 
@@ -40,6 +41,7 @@ def _offer(key: str, terms: dict[str, Any], created: float) -> Offer:
     offer = Offer(0, terms["asker"], game, clock, terms["rated"], tuple(terms["invited"]), start, their_clock)
     offer.by_link, offer.rematch, offer.seats = terms["by_link"], terms["rematch"], tuple(terms["seats"])
     offer.key, offer.created, offer.is_kept = key, created, terms.get("kept", False)
+    offer.seat = terms.get("seat")
     return offer
 
 

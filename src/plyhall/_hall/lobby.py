@@ -45,6 +45,7 @@ class Offer:
     by_link: bool = False  # the open seats are only for those who have the key
     rematch: int | None = None  # the match that this one follows
     seats: tuple[str, ...] = ()  # who will sit where, if that is not left to the game
+    seat: int | None = None  # the asker's, with the others' left to chance
     key: str = field(default_factory=lambda: secrets.token_urlsafe(9))
     created: float = 0.0
     is_kept: bool = False  # for `KEPT_SECONDS` after its asker has gone, who may only be reloading a page
@@ -105,8 +106,9 @@ class Withdrawn(Notice):
 class Declined(Notice):
     """For the asker of a kept offer, before `Withdrawn`."""
 
-    offer: Offer
+    id: int  # 0 if the asker was away
     name: str
+    rematch: int | None
 
 
 def _start_again(setup: Setup) -> Position | None:
@@ -179,12 +181,15 @@ class Lobby:
         rematch: int | None = None,
         seats: tuple[str, ...] = (),
         keep: bool = False,
+        seat: int | None = None,
     ) -> Offer:
         names = tuple(account.name for account in invited)
         if len({asker.name, *names}) <= len(names):
             raise HallError("bad-offer", "nobody can take two seats of one match")
         if len(names) >= len(game.seats):
             raise HallError("bad-offer", "this game has only {count} players", count=len(game.seats))
+        if seat is not None and (game.bidding or game.preferred_seat is not None):
+            raise HallError("bad-offer", "in this game the seats are settled already")
         if rated and any(account.is_guest for account in (asker, *invited)):
             raise HallError("unrated", "guests cannot play rated games")
         if rated and (reason := why_unrated(game, (clock, their_clock or clock), start)):
@@ -197,7 +202,7 @@ class Lobby:
             next(self._ids), asker.name, game, clock, rated, names, start and check_start(start), their_clock or clock
         )
         offer.by_link, offer.rematch, offer.seats, offer.created = by_link, rematch, seats, self._timekeeper.wall()
-        offer.is_kept = keep
+        offer.is_kept, offer.seat = keep, seat
         if by_link and not offer.open_seats:
             raise HallError("bad-offer", "a link needs a seat that is not kept for someone")
         self._check_limits(offer)
@@ -342,6 +347,9 @@ class Lobby:
         with blamed_on(offer.game.family):
             setup = Setup.draw(offer.game, players, clocks, self._rng, offer.start)
         offer.accepted.append(name)
+        if offer.seat is not None:
+            others = [player for player in setup.seating if player]
+            setup = replace(setup, seating=(*others[: offer.seat], 0, *others[offer.seat :]))
         if offer.seats:
             setup = replace(setup, seating=tuple(map(players.index, offer.seats)))
         table = self._tables.open(setup, offer.rated)
@@ -353,7 +361,7 @@ class Lobby:
         """An invited player's no ends the offer. Anyone else's is only for themselves."""
         offer = self.find(name, id)
         if name in offer.invited and offer.is_kept:
-            self._presence.notify([offer.asker], Declined(offer, name))
+            self._presence.notify([offer.asker], Declined(offer.id, name, offer.rematch))
             for hook in self.on_decline:
                 hook(offer, name)
         if name == offer.asker or name in offer.invited:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from decimal import Decimal
 
@@ -24,6 +24,8 @@ _log = logging.getLogger(__name__)
 
 # Longer than any move of one or two spaces with its usual messages.
 _SHORT_MOVE = 64
+PAUSE_NOTICE_SECONDS = 3 * 86_400
+"""So long after one player has asked to go on, a pause ends whatever the others say."""
 
 
 class Table:
@@ -42,6 +44,7 @@ class Table:
         "_outbox",
         "_store",
         "_stored",
+        "_wall",
         "_weighed",
         "_weights",
         "id",
@@ -75,7 +78,7 @@ class Table:
         self._outbox = store.outbox
         self._limits = limits
         self._most_plies = limits["game-plies"]
-        self._now = timekeeper.now
+        self._now, self._wall = timekeeper.now, timekeeper.wall
         self._on_finish = on_finish
         self._crowd: Watchers | None = None
         self._stored = len(match.log)
@@ -153,8 +156,19 @@ class Table:
     def resign(self, player: int, reason: str = "resigned") -> None:
         self.publish(self.match.forfeit(player, self._now(), reason))
 
-    def abort(self) -> None:
-        self.publish(self.match.abort(self._now()))
+    def abort(self, absent: Collection[int] = ()) -> None:
+        """`absent` are the players who did not come, if that is why."""
+        self.publish(self.match.abort(self._now(), absent))
+
+    @property
+    def holds(self) -> frozenset[str]:
+        """The reasons that were given to `hold`."""
+        return self._holds
+
+    @property
+    def awaited(self) -> frozenset[str]:
+        """The players for whom the clocks wait since a restart."""
+        return self._absent
 
     def spent(self, player: int, board: int) -> int:
         """The milliseconds that a player has been thinking."""
@@ -169,6 +183,10 @@ class Table:
         self._limits.spend("proposals", self.players[player])
         if len(self.match.log) > 2 * self._most_plies:
             raise HallError("limit", "this match has had too many proposals")
+        if kind == "pause" and self.tournament is not None:
+            raise HallError("not-now", "only its organiser can pause a tournament's game")
+        if kind == "unpause":
+            value = Decimal(round(self._wall()) + PAUSE_NOTICE_SECONDS)
         if kind == "abort" and self.tournament is None and self.match.is_stood_up(player, self._now()):
             self.abort()
         else:

@@ -96,6 +96,11 @@ class Tables:
         for table in tables:
             table.wait_for(frozenset())
 
+    def end_long_pauses(self) -> None:
+        for table in self:
+            if (due := table.match.pause_ends) is not None and due <= self._timekeeper.wall():
+                table.publish(table.match.end_pause())
+
     def suspend(self) -> None:
         """Stop every clock, for a shutdown."""
         if self._grace:

@@ -78,7 +78,12 @@ class Offer(Message):
         self.id, fields = line.arguments("ID")[0], line.fields()
         self.terms, self.asker, self.rated = GameTerms(fields), fields["from"], fields["rated"] == "1"
         self.invited, self.seats = _names(fields.get("to", "")), _names(fields.get("seats", ""))
-        self.by_link = "link" in fields
+        self.by_link, self.seat = "link" in fields, fields.get("seat", "")
+
+
+class Talk(Message):
+    def _read(self, line: Line) -> None:
+        *_, self.sender, self.text = line.arguments("MATCH NAME TEXT…" if line.verb == "said" else "NAME TEXT…")
 
 
 class OfMatch(Message):
@@ -142,6 +147,16 @@ class Rejected(OfMatch):
         self.by = line.fields()["by"]
 
 
+class Objected(OfMatch):
+    def _read(self, line: Line) -> None:
+        _, _, self.by, self.text = line.arguments("BOARD PLY NAME NOTATION…")
+
+
+class Paused(OfMatch):
+    def _read(self, line: Line) -> None:
+        self.is_paused = line.arguments("BOARD STATE")[1] == "1"
+
+
 class Ended(OfMatch):
     def _read(self, line: Line) -> None:
         fields = line.fields()
@@ -161,6 +176,8 @@ _KINDS: dict[str, type[Message]] = {
     "error": Error,
     "offer": Offer,
     "withdrawn": Withdrawn,
+    "said": Talk,
+    "told": Talk,
     "start": Start,
     "state": OfMatch,
     "legal": OfMatch,
@@ -172,6 +189,8 @@ _KINDS: dict[str, type[Message]] = {
     "out": Out,
     "proposed": Proposed,
     "rejected": Rejected,
+    "objected": Objected,
+    "paused": Paused,
     "end": Ended,
     "result": Finished,
 }

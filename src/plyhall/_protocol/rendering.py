@@ -93,6 +93,15 @@ def _rejected(event: ev.Rejected, match: int, setup: Setup, options: Options) ->
     return f"rejected {match}.0 by={setup.players[event.player]}"
 
 
+def _objected(event: ev.Objected, match: int, setup: Setup, options: Options) -> str:
+    # The move and the objection may each have filled a line.
+    return f"objected {match}.0 {event.ply} {setup.players[event.player]} {str(event.move)[: MAX_LINE // 5]}"
+
+
+def _paused(event: ev.Paused, match: int, setup: Setup, options: Options) -> str:
+    return f"paused {match}.0 {event.is_paused:d}"
+
+
 def _left(event: ev.Left, match: int, setup: Setup, options: Options) -> str:
     return f"out {match}.0 {setup.players[event.player]} reason={event.reason}"
 
@@ -129,6 +138,8 @@ _WRITERS: dict[type[ev.Event], Callable[[Any, int, Setup, Options], str]] = {
     ev.Overtime: _overtime,
     ev.Proposed: _proposed,
     ev.Rejected: _rejected,
+    ev.Objected: _objected,
+    ev.Paused: _paused,
     ev.Left: _left,
     ev.Ended: _ended,
     ev.Finished: _finished,

@@ -110,6 +110,22 @@ class Rejected(Event):
 
 
 @dataclass(slots=True)
+class Objected(Event):
+    """The move at this ply has been taken back, and must be made again."""
+
+    ply: int
+    player: int
+    move: Move  # with the objector's messages
+
+
+@dataclass(slots=True)
+class Paused(Event):
+    """By agreement."""
+
+    is_paused: bool
+
+
+@dataclass(slots=True)
 class Left(Event):
     """A player is out of a game that two or more others play on."""
 

@@ -5,7 +5,9 @@ The setup and these lines are all that is stored, so their forms must never chan
 
 from typing import Literal, NamedTuple, cast
 
-Verb = Literal["move", "bid", "flag", "pause", "forfeit", "propose", "reject", "ruling", "draw", "abort"]
+Verb = Literal[
+    "move", "bid", "flag", "pause", "forfeit", "propose", "reject", "ruling", "draw", "abort", "object", "go-on"
+]
 
 
 class Entry(NamedTuple):

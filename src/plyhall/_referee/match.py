@@ -7,7 +7,7 @@ that its own delays are charged to nobody. `now` is monotonic time in millisecon
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from decimal import ROUND_HALF_UP, Decimal
 
@@ -18,6 +18,7 @@ from plyhall._referee import scoring
 from plyhall._referee.board import Board, Ply
 from plyhall._referee.events import Event
 from plyhall._referee.log import Entry, parse_entry
+from plyhall._referee.objections import DISPUTED, Objection, Objections
 from plyhall._referee.proposals import KINDS, Proposals, Refusal
 from plyhall._referee.setup import Setup
 from plyhall._rules import IllegalMove, Outcome, Position
@@ -47,6 +48,9 @@ class Match:
         self.komi: Decimal | None = None  # set by the bids
         self.left: dict[int, str] = {}  # who is out of a game for three or more, and why
         self.result: ev.Result | None = None
+        self.objections = Objections()
+        self.is_paused = False  # by agreement; moves can still be made
+        self.pause_ends: Decimal | None = None  # the host's time for `end_pause`, once someone has asked to go on
         self._proposals = Proposals()
         self.boards = self._lay_boards(setup.seating)
 
@@ -83,6 +87,9 @@ class Match:
             return [*events, ev.Finished(0, self.result, self.boards[0].seating)]
         events += (ev.Left(0, player, reason) for player, reason in self.left.items())
         events += (ev.Proposed(0, player, *proposal) for player, proposal in self._proposals.standing.items())
+        events += [ev.Paused(0, True)] * self.is_paused
+        for each in self.objections.at(len(self.boards[0].plies))[-1:]:
+            events.append(ev.Objected(0, each.ply, each.player, each.move.with_messages(*each.why)))
         events += (ev.Held(0, only=player) for player in self.bids if self.bidding)
         return events + self._turns(now)
 
@@ -106,6 +113,18 @@ class Match:
                     break
         return movers
 
+    def plies_since_choice(self, player: int) -> int:
+        """How many to undo, to be back before this player's last move other than a pass; 0 if there is none."""
+        plies = enumerate(reversed(self.boards[0].plies), 1)
+        return next((count for count, ply in plies if ply.player == player and ply.move.spaces), 0)
+
+    def proposed(self, kind: str) -> Decimal | None:
+        """The value of a standing proposal."""
+        return self._proposals.value_of(kind)
+
+    def has_proposal(self, kind: str) -> bool:
+        return any(made == kind for made, _ in self._proposals.standing.values())
+
     def is_stood_up(self, player: int, now: int) -> bool:
         """Whether the only opponent has never moved, and has kept this player waiting."""
         if len(self.setup.players) != 2 or 1 - player in self.movers():
@@ -119,6 +138,8 @@ class Match:
 
     def start_clocks(self, now: int) -> int | None:
         """Run the clock of whoever must move. Returns when `check_flags` should next be called."""
+        if self.is_paused:
+            return None
         if not (self.bidding or self.game.synchro):
             board = self.boards[0]
             return None if board.outcome else board.timers[board.mover].start(now)
@@ -159,6 +180,11 @@ class Match:
         """`move`, for a host that can tell of a usual move without its events."""
         board = self.boards[number]
         is_due = (board, player) in self.due() if self.bidding else board.in_play and board.mover == player
+        if move.messages and is_due and not self.game.has_rules and move.is_refused and 0 <= len(board.plies) - ply < 2:
+            self.objections.check(board, player, move)
+            echoed = board.plies[-1].move.messages if move.parts else ()
+            why = Move((), tuple(each for each in move.messages if each not in echoed))
+            return self._enter(Entry("object", 0, player, text=str(why)), now)
         if not is_due or ply != len(board.plies):
             return self._repeat(player, board, ply, move)
         if spent is None:
@@ -167,6 +193,8 @@ class Match:
             raise IllegalMove("Move", "a move that is marked as illegal is not made")
         after = board.position.play(move)
         move = board.position.canonical(move)
+        if self.objections:
+            move = self.objections.marked(move, ply, after)
         if self.bidding:
             bid_of(move)
             return self._enter(Entry("bid", 0, player, spent, str(move)), now)
@@ -186,7 +214,7 @@ class Match:
             if move != made and len(board.plies) - ply <= _RESPELT_WITHIN and board.remembers(ply):
                 with suppress(IllegalMove):  # it may be a short form of the move that was made
                     move = board.position_after(ply, self.setup.start).canonical(move)
-            if move == made:
+            if made in (move, move.with_messages(DISPUTED)):
                 return [ev.Moved(board.number, ply, *board.plies[ply], only=player)]
         if (board.number, ply) == (0, 0) and player in self.bids and self.bids[player].move == move:
             return [ev.Held(0, only=player)]
@@ -199,10 +227,14 @@ class Match:
         self._check_playing(player)
         return self._enter(Entry("forfeit", 0, player, text=reason), now)
 
-    def abort(self, now: int) -> list[Event]:
-        """End the match without a result, and without asking the players."""
+    def abort(self, now: int, absent: Collection[int] = ()) -> list[Event]:
+        """End the match without a result, and without asking the players. The log names any who did not come."""
         self._check_playing(None)
-        return self._enter(Entry("abort", 0, 0), now)
+        return self._enter(Entry("abort", 0, 0, text=" ".join(map(str, sorted(absent)))), now)
+
+    def end_pause(self) -> list[Event]:
+        """Without asking the players."""
+        return self._enter(Entry("go-on", 0, 0), 0)
 
     def adjudicate(self, number: int, outcome: Outcome, now: int) -> list[Event]:
         """End a board that is in play with the host's own ruling, which includes any komi."""
@@ -218,15 +250,17 @@ class Match:
         return told + self._enter(Entry("draw", 0, 0, text="length"), now)
 
     def propose(self, player: int, kind: str, value: Decimal | None, now: int) -> list[Event]:
-        """Propose one of `KINDS`, or agree to it. `value` is a score, or how many plies to undo."""
+        """Propose one of `KINDS`, or agree to it. `value` is a score, how many plies to undo, or `pause_ends`."""
         self._check_playing(player)
         board = self.boards[0]
         if kind not in KINDS:
             raise Refusal("a proposal is one of {choices}", choices=", ".join(KINDS))
         if self.bidding and kind != "abort":
             raise Refusal("there is no {kind} before the bids are in", kind=kind)
-        if self.game.synchro and kind not in ("draw", "abort"):
+        if self.game.synchro and kind in ("score", "count", "undo"):
             raise Refusal("there is no {kind} in synchro games", kind=kind)
+        if kind == ("pause" if self.is_paused else "unpause"):
+            raise Refusal("the game is paused already") if self.is_paused else Refusal("the game is not paused")
         if kind == "score":
             self._check_score(value)
         elif kind == "undo":
@@ -240,8 +274,12 @@ class Match:
                 raise Refusal("this game cannot be counted before its end")
             value = counted.margin
         else:
-            value = None
-        return self._enter(Entry("propose", 0, player, text=kind + ("" if value is None else f" {plain(value)}")), now)
+            value = (self.pause_ends or value) if kind == "unpause" else None
+        text = kind + ("" if value is None else f" {plain(value)}")
+        events = self._enter(Entry("propose", 0, player, text=text), now)
+        if self.is_paused:
+            self.pause(now)
+        return events
 
     def reject(self, player: int, now: int) -> list[Event]:
         """Turn down the others' proposals, or take back one's own."""
@@ -288,6 +326,16 @@ class Match:
             case "reject":
                 self._proposals.standing.clear()
                 return [ev.Rejected(0, player)]
+            case "object":
+                last, count = board.plies[-1], len(board.plies) - 1
+                why = parse_move(entry.text).messages
+                self.objections.append(Objection(count, player, last.player, last.move, why, board.position))
+                self._proposals.standing.clear()
+                return self._take_back(count, now)
+            case "go-on":
+                self.is_paused, self.pause_ends = False, None
+                self._proposals.drop("unpause")
+                return [ev.Paused(0, False)]
             case "ruling":
                 winner, margin, reason = entry.text.split()
                 ruling = Outcome(
@@ -414,17 +462,29 @@ class Match:
             return [*events, ev.Finished(0, self.result, self.boards[0].seating)]
         return events + self._turns(now) if was_waiting else events
 
+    def _take_back(self, count: int, now: int) -> list[Event]:
+        """Leave only so many plies on the board."""
+        board = self.boards[0]
+        self.boards = self._lay_boards(board.seating)
+        self._charge_lower_bid(self.boards[0])
+        self.boards[0].take_from(board, count)
+        return self.catch_up(now)
+
     def _proposed(self, player: int, kind: str, value: Decimal | None, now: int) -> list[Event]:
         board = self.boards[0]
         events: list[Event] = [ev.Proposed(0, player, kind, value)]
         values = self._proposals.add(player, kind, value, self._playing())
+        if kind == "unpause":
+            self.pause_ends = value
         if values is None:
             return events
+        if kind in ("pause", "unpause"):
+            self.is_paused, self.pause_ends = kind == "pause", None
+            return [*events, ev.Paused(0, self.is_paused)]
         if kind == "undo":
-            self.boards = self._lay_boards(board.seating)
-            self._charge_lower_bid(self.boards[0])
-            self.boards[0].take_from(board, len(board.plies) - int(values[0]))
-            return events + self.catch_up(now)
+            count = len(board.plies) - int(values[0])
+            self.objections = Objections(each for each in self.objections if each.ply < count)
+            return events + self._take_back(count, now)
         if kind == "abort":
             outcome = scoring.ABORTED
         elif kind == "score":

@@ -1,10 +1,10 @@
-"""What takes every player's consent: a draw, a score, a count, an undo or an abort."""
+"""What takes every player's consent: a draw, a score, a count, an undo, an abort, a pause or its end."""
 
 from decimal import Decimal
 
 from plyhall._errors import PlyhallError
 
-KINDS = ("draw", "score", "count", "undo", "abort")
+KINDS = ("draw", "score", "count", "undo", "abort", "pause", "unpause")
 
 
 class Refusal(PlyhallError):
@@ -21,6 +21,9 @@ class Proposals:
 
     def value_of(self, kind: str) -> Decimal | None:
         return next((value for made, value in self.standing.values() if made == kind), None)
+
+    def drop(self, kind: str) -> None:
+        self.standing = {player: each for player, each in self.standing.items() if each[0] != kind}
 
     def add(self, player: int, kind: str, value: Decimal | None, players: list[int]) -> list[Decimal] | None:
         """If `players` now all agree, clear the proposals and return their values in that order."""

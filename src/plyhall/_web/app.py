@@ -1,6 +1,7 @@
 """The web application."""
 
 import mimetypes
+from http import HTTPStatus
 from pathlib import Path
 
 from fastapi import Depends, FastAPI, Request, Response
@@ -12,15 +13,17 @@ from starlette.exceptions import HTTPException
 from plyhall._errors import PlyhallError
 from plyhall._gateways.line.server import LineServer
 from plyhall._hall.hall import Hall
+from plyhall._texts import marked
 from plyhall._web import websocket
 from plyhall._web.commits import AfterCommit
 from plyhall._web.frame_cache import FrameCache
 from plyhall._web.guard import Guard, check_request
-from plyhall._web.languages import translator
+from plyhall._web.languages import translator, translator_for
 from plyhall._web.pages import (
     accounts,
     admin,
     api,
+    correspondence,
     downloads,
     health,
     lobby,
@@ -31,6 +34,7 @@ from plyhall._web.pages import (
     ratings,
     study,
     tournaments,
+    workshop,
 )
 from plyhall._web.rendering import page, status_of
 
@@ -51,7 +55,12 @@ _PAGES = (
     preferences,
     ratings,
     tournaments,
+    correspondence,
+    workshop,
 )
+
+
+_PLAINLY = {404: marked("there is no such page"), 405: marked("there is no such page")}
 
 
 async def _complain(request: Request, error: Exception) -> Response:
@@ -59,6 +68,9 @@ async def _complain(request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, HTTPException):
         status, detail, headers = error.status_code, error.detail, error.headers
+        if status in _PLAINLY and detail == HTTPStatus(status).phrase:
+            detail = _PLAINLY[status]
+        detail = detail if request.url.path.startswith("/api/") else translator(request)(detail)
     elif isinstance(error, RequestValidationError):
         status, detail = 422, "; ".join(f"{each['loc'][-1]}: {each['msg']}" for each in error.errors())
     else:
@@ -76,7 +88,8 @@ def create_app(hall: Hall, line_address: str = "{host}:5100") -> FastAPI:
     app = FastAPI(title="Plyhall", version="1", docs_url=None, redoc_url=None, openapi_url=None)
     app.state.hall = hall
     app.state.line_address = line_address
-    app.state.nav = [lobby.NAV, tournaments.NAV, ratings.NAV, *study.NAVS]
+    app.state.nav = [lobby.NAV, tournaments.NAV, ratings.NAV, *study.NAVS, workshop.NAV]
+    hall.reminders.translator = translator_for
     app.state.frames = FrameCache()
     app.state.line = LineServer(hall)
     app.add_middleware(AfterCommit, store=hall.store, complain=_complain)

@@ -13,6 +13,7 @@ Inline scripts and styles are blocked.
 A `PlyhallError` that a route raises is shown with a fitting status.
 """
 
+import asyncio
 from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime, timedelta
@@ -23,7 +24,7 @@ from urllib.parse import parse_qsl, quote
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, meta
 from markupsafe import Markup
 
 from plyhall._errors import PlyhallError, quoted
@@ -196,6 +197,20 @@ def templates(language: str) -> Environment:
     return environment
 
 
+_compiled: set[tuple[str, str]] = set()
+
+
+def _compile(language: str, name: str) -> None:
+    """With all that it extends or imports. That takes tens of milliseconds, so it is done off the event loop."""
+    environment = templates(language)
+    assert environment.loader is not None
+    for other in meta.find_referenced_templates(environment.parse(environment.loader.get_source(environment, name)[0])):
+        if other and (language, other) not in _compiled:
+            _compile(language, other)
+    environment.get_template(name)
+    _compiled.add((language, name))
+
+
 async def page(request: Request, template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
     theme = request.cookies.get(THEME_COOKIE)
     frame = {
@@ -208,7 +223,9 @@ async def page(request: Request, template: str, status: int = 200, /, **context:
         "theme": theme if theme in ("light", "dark") else "auto",
         "here": quote(request.url.path) + (f"?{request.url.query}" if request.url.query else ""),
     }
-    pieces = templates(language_of(request)).get_template(template).generate(frame | context)
+    if (language := language_of(request), template) not in _compiled:
+        await asyncio.to_thread(_compile, language, template)
+    pieces = templates(language).get_template(template).generate(frame | context)
     text = "".join(await (await _hall(request)).scheduler.in_slices(pieces))
     return HTMLResponse(text, status, {"Cache-Control": "no-store"})
 

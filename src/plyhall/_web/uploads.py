@@ -84,7 +84,7 @@ def read_upload(data: bytes, limit: int, index: int, lists: bool, language: str)
         near.get(index + 1),
     )
     if isinstance(chosen, RecordError):
-        return as_json({"games": labels, "detail": str(chosen)})
+        return as_json({"games": labels, "detail": chosen.translated(_)})
     records = [chosen, *([following] if isinstance(following, Record) and are_one_match(chosen, following) else [])]
     boards = [frames_of(record, until) for record in records]
     verdict = check_record(chosen).message if time.process_time() < until else ""

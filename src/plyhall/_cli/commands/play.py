@@ -18,13 +18,15 @@ def command(
     name: Annotated[str | None, typer.Option(help="Log in by this name.  [default: as a guest]")] = None,
     register: Annotated[bool, typer.Option("--register", help="Create that account first.")] = False,
     rated: Annotated[bool, typer.Option("--rated", help="Ask for a rated game.")] = False,
+    seat: Annotated[str | None, typer.Option(help="Your seat, such as black or 1.  [default: by lot]")] = None,
+    match: Annotated[int | None, typer.Option(metavar="ID", help="On a server, go on with this game.")] = None,
     save: Annotated[Path | None, typer.Option(help="Write a local game to this .ggf, .sgf, .pgn or .txt file.")] = None,
     seed: Annotated[int | None, typer.Option(help="Fix a local game's start and colours.")] = None,
     insecure: Insecure = False,
 ) -> None:
     """Play in the terminal, against a built-in opponent or on a server.
 
-    On a server, leave GAME out to go on with an unfinished game or wait for offers. The password is asked
+    On a server, leave GAME out to choose among your unfinished games or wait for offers. The password is asked
     for, or taken from PLYHALL_PASSWORD.
     """
     import os
@@ -36,8 +38,10 @@ def command(
     request = None
     if game:
         request = GameRequest(
-            named_game(game, variants), None if opponent == "anyone" else opponent, clock, position, rated
+            named_game(game, variants), None if opponent == "anyone" else opponent, clock, position, rated, seat
         )
+    if match is not None and (game or not server):
+        raise typer.BadParameter("--match needs --server, and no GAME")
     if server:
         if save or seed is not None:
             raise typer.BadParameter("--save and --seed are for local games; a server keeps its games for download")
@@ -49,7 +53,7 @@ def command(
             login = Login(name, password, register)
         elif register:
             raise typer.BadParameter("--register needs --name")
-        _platform.run(play_on_server(server, login, request, insecure))
+        _platform.run(play_on_server(server, login, request, insecure, match))
     elif request is None or request.opponent is None or name or register or rated:
         raise typer.BadParameter("give a GAME to play here, or --server for accounts, ratings and other people")
     else:

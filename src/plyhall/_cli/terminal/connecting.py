@@ -17,7 +17,6 @@ from plyhall._gateways.stream import StreamConnection
 from plyhall._hall.hall import open_hall
 from plyhall._hall.table import Table
 from plyhall._protocol import MAX_LINE, format_line
-from plyhall._protocol.messages import Start
 from plyhall._records.formats import extension_of, format_by_extension, format_names, write_boards
 from plyhall._records.model import Record, records_of
 from plyhall._records.pasted import read_position
@@ -31,6 +30,7 @@ class GameRequest(NamedTuple):
     clock: str | None
     position: str | None
     rated: bool
+    seat: str | None = None
 
     async def ask(self, client: Client) -> None:
         await client._request(
@@ -40,6 +40,7 @@ class GameRequest(NamedTuple):
                 clock=self.clock,
                 to=self.opponent,
                 rated=int(self.rated),
+                seat=self.seat,
                 # Read here, so that a FEN may be given with its spaces.
                 position=self.position and read_position(self.position, self.game),
                 definition=definition_to_word(self.game.definition) or None,
@@ -53,7 +54,9 @@ class Login(NamedTuple):
     is_new: bool
 
 
-async def play_on_server(address: str, login: Login | None, request: GameRequest | None, insecure: bool) -> None:
+async def play_on_server(
+    address: str, login: Login | None, request: GameRequest | None, insecure: bool, match: int | None = None
+) -> None:
     try:
         async with connect(address, insecure=insecure) as client:
             if login:
@@ -61,11 +64,11 @@ async def play_on_server(address: str, login: Login | None, request: GameRequest
             else:
                 await client.guest()
                 print(f"You are {client.name}.")
-            if request and any(isinstance(message, Start) for message in client._unread):
-                print("You have an unfinished game, so that comes first.", file=sys.stderr)
-            elif request:
+            terminal = TerminalGame(client, is_new=request is not None)
+            await terminal.greet(match)
+            if request:
                 await request.ask(client)
-            await TerminalGame(client).run()
+            await terminal.run()
     except OSError as error:
         raise PlyhallError("no connection to {address}: {error}", address=address, error=error) from None
 

@@ -27,6 +27,7 @@ class Screen:
         self._console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
         self.undo_is_asked = False
         self._proposed = ""  # by this player, and still standing
+        self._proposers: set[str] = set()
 
     def say(self, text: str, style: str = "") -> None:
         self._console.print("\n".join(map(as_text, text.split("\n"))), style=style)
@@ -35,8 +36,10 @@ class Screen:
         self.say(text, "yellow")
 
     def show(self, message: messages.Message, news: Turn | Result | None, boards: Boards) -> None:
-        if isinstance(message, messages.Start | messages.Moved | messages.Rejected):
-            self.undo_is_asked, self._proposed = False, ""
+        if isinstance(message, messages.Rejected):
+            self.say(f"{message.by} {'withdraws the proposal' if self._proposers == {message.by} else 'says no'}.")
+        if isinstance(message, messages.Start | messages.Moved | messages.Rejected | messages.Paused):
+            self.undo_is_asked, self._proposed, self._proposers = False, "", set()
         match message:
             case messages.YourTurn() if isinstance(news, Turn):
                 self._turn(news, boards[news.board])
@@ -50,6 +53,8 @@ class Screen:
                 self._offer(message)
             case messages.Withdrawn():
                 self.say(f"Offer {message.id} is gone.")
+            case messages.Talk():
+                self.say(f"{message.sender}: {message.text}", "cyan")
             case messages.Error():
                 self.warn(message.text)
 
@@ -62,6 +67,7 @@ class Screen:
                 f"from the position {terms.position_text}" if terms.position_text else "",
                 "by rules of their own" if terms.is_designed else "",
                 f"seated {','.join(offer.seats)}" if offer.seats else "",
+                f"with them in seat {offer.seat}" if offer.seat else "",
             ]
             self.say(f"{offer.asker} offers {', '.join(filter(None, phrases))}: type accept {offer.id}")
         elif not (invited := ",".join(offer.invited)).startswith("builtin:"):
@@ -84,8 +90,10 @@ class Screen:
                 self.warn(f"{where}{message.player} has overrun the main time, and can no longer win.")
             case messages.Proposed():
                 self._proposal(message)
-            case messages.Rejected():
-                self.say(f"{message.by} says no.")
+            case messages.Objected():
+                self.warn(f"{message.by} objects: {message.text}. The move is taken back; made again, it stands.")
+            case messages.Paused():
+                self.say("The clocks are paused." if message.is_paused else "The clocks run again.")
             case messages.Out():
                 self.say(f"{message.player} is out.")
             case messages.Ended(reason=reason):
@@ -94,6 +102,7 @@ class Screen:
                 self.say(f"{where}Game over, {f'by {ending}' if ending else _REASONS.get(reason, reason)}.")
 
     def _proposal(self, proposal: messages.Proposed) -> None:
+        self._proposers.add(proposal.by)
         if proposal.by == self._name:
             self._proposed = proposal.kind
             self.say(f"You propose: {proposal.kind}.", "dim")
@@ -101,7 +110,7 @@ class Screen:
             self.say(f"{proposal.by} agrees.")
         else:
             self.undo_is_asked = proposal.kind == "undo"
-            what = f"{proposal.kind} {proposal.value}".rstrip()
+            what = f"{proposal.kind} {proposal.value * (proposal.kind != 'unpause')}".rstrip()
             self.say(f"{proposal.by} proposes: {what}. Type the same word to agree, or reject.", "bold")
 
     def _board(self, board: BoardCopy, hints: bool) -> None:

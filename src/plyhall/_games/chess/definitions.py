@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from plyhall._errors import quoted
 from plyhall._rules.interface import GameError
+from plyhall._texts import marked
 
 MAX_FILE_LENGTH = 1_000_000
 MAX_DEFINITION_LENGTH = 8_000
 NAME = re.compile(r"[a-z0-9][a-z0-9_+.-]{0,39}")
 
+_NO_SECTION = ":"  # holds what comes before the first heading
 _SIDE = "(?:White|Black)?"
 _PIECES = (
     "pawn|knight|bishop|rook|queen|fers|alfil|fersAlfil|silver|aiwok|bers|archbishop|chancellor|amazon|knibis|biskni|"
@@ -45,24 +47,28 @@ _PIECE_SETS = (
 _RANK, _BETZA = "[1-9]|10", "[A-Za-z0-9]{0,100}"
 # Each option's names, its values, and those in words.
 _OPTIONS = (
-    (_SWITCHES, "true|false", "true or false"),
-    (_NUMBERS, "-?[0-9]{1,4}", "a number"),
-    (_PIECES, "[A-Za-z-]", "a letter, or -"),
-    (f"king|{_CUSTOM}", f"-|[A-Za-z](?::{_BETZA})?", "a letter and its moves, such as p:mfWcfF"),
-    (_REGIONS, rf"-|(?:(?:[a-lA-L*](?:{_RANK}|\*)|\*)(?: +|$))*", "squares, such as d4 e4 or *8"),
-    (_PIECE_SETS, "[A-Za-z* -]*", "piece letters"),
-    ("(?:max|castling|promotion|soldierPromotion|doubleStep)Rank|doubleStepRankMin", _RANK, "a rank from 1 to 10"),
-    ("maxFile|castling(?:King|(?:Rook)?(?:King|Queen)side)File", "[a-lA-L1-9]|1[0-2]", "a file from a to l"),
-    ("(?:checkmate|stalemate|nFold|extinction|connect)Value", "win|loss|draw|none", "win, loss, draw or none"),
-    ("promotionLimit|pieceValue[ME]g", "(?:[A-Za-z]:-?[0-9]{1,5} *)*", "such as q:1 r:2"),
-    ("promotedPieceType", "(?:[A-Za-z]:[A-Za-z-] *)*", "such as p:g s:g"),
-    ("castlingWins", "[KQkq]*|-", "such as KQkq"),
+    (_SWITCHES, "true|false", marked("true or false")),
+    (_NUMBERS, "-?[0-9]{1,4}", marked("a number")),
+    (_PIECES, "[A-Za-z-]", marked("a letter, or -")),
+    (f"king|{_CUSTOM}", f"-|[A-Za-z](?::{_BETZA})?", marked("a letter and its moves, such as p:mfWcfF")),
+    (_REGIONS, rf"-|(?:(?:[a-lA-L*](?:{_RANK}|\*)|\*)(?: +|$))*", marked("squares, such as d4 e4 or *8")),
+    (_PIECE_SETS, "[A-Za-z* -]*", marked("piece letters")),
+    (
+        "(?:max|castling|promotion|soldierPromotion|doubleStep)Rank|doubleStepRankMin",
+        _RANK,
+        marked("a rank from 1 to 10"),
+    ),
+    ("maxFile|castling(?:King|(?:Rook)?(?:King|Queen)side)File", "[a-lA-L1-9]|1[0-2]", marked("a file from a to l")),
+    ("(?:checkmate|stalemate|nFold|extinction|connect)Value", "win|loss|draw|none", marked("win, loss, draw or none")),
+    ("promotionLimit|pieceValue[ME]g", "(?:[A-Za-z]:-?[0-9]{1,5} *)*", marked("such as q:1 r:2")),
+    ("promotedPieceType", "(?:[A-Za-z]:[A-Za-z-] *)*", marked("such as p:g s:g")),
+    ("castlingWins", "[KQkq]*|-", marked("such as KQkq")),
     ("materialCounting", "janggi|unweighted|whitedrawodds|blackdrawodds|none", ""),
     ("countingRule", "makruk|cambodian|asean|none", ""),
     ("chasingRule", "axf|none", ""),
     ("enclosingDrop|flipEnclosedPieces", "reversi|ataxx|quadwrangle|snort|anyside|top|none", ""),
     ("wallingRule", "arrow|duck|edge|past|static|none", ""),
-    ("startFen|pieceToCharTable|variantTemplate", "[ -~]*", "plain ASCII text"),
+    ("startFen|pieceToCharTable|variantTemplate", "[ -~]*", marked("plain ASCII text")),
 )
 
 
@@ -75,17 +81,40 @@ class Definition(NamedTuple):
 class _Section(NamedTuple):
     parent: str
     lines: list[tuple[int, str]]
+    number: int  # of its heading's line
+
+
+def at_line(number: int, error: GameError) -> GameError:
+    return GameError("line {number} of the variants: {error}", number=number, error=error)
+
+
+def last_variant(text: str) -> str:
+    """The name of the last one, in a text that is meant to define just that."""
+    sections = _sections(text)
+    if stray := sections[_NO_SECTION][0].lines:
+        raise at_line(stray[0][0], GameError("a definition begins with a heading such as [mine:chess]"))
+    name = max(sections, key=lambda name: sections[name][-1].number)
+    if not NAME.fullmatch(name):
+        number = sections[name][-1].number or 1
+        raise at_line(number, GameError("a definition begins with a heading such as [mine:chess]"))
+    return name
+
+
+def line_of_start(text: str, name: str) -> int:
+    """Where to look if the variant cannot be set up: at its own start, or else at its heading."""
+    section = _sections(text)[name][0]
+    return next((number for number, line in reversed(section.lines) if line.startswith("startFen")), section.number)
 
 
 def _sections(text: str) -> dict[str, list[_Section]]:
-    sections: dict[str, list[_Section]] = {}
     lines: list[tuple[int, str]] = []
+    sections = {_NO_SECTION: [_Section("", lines, 0)]}
     for number, whole in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         line = re.split(r"(?:^|\s)[#;]", whole, maxsplit=1)[0].strip()
         if line.startswith("["):
             name, _, parent = line[1:].removesuffix("]").lower().partition(":")
             lines = []
-            sections.setdefault(name.strip(), []).append(_Section(parent.strip(), lines))
+            sections.setdefault(name.strip(), []).append(_Section(parent.strip(), lines, number))
         elif line:
             lines.append((number, line))
     return sections
@@ -104,7 +133,7 @@ def _option(number: int, line: str) -> tuple[str, str]:
     for names, values, words in _OPTIONS:
         if re.fullmatch(names, key):
             if not re.fullmatch(values, value):
-                wanted = words or "one of " + values.replace("|", ", ")
+                wanted = GameError(words) if words else GameError("one of {values}", values=values.replace("|", ", "))
                 raise GameError(
                     "line {number} of the variants: {key} is {wanted}, not {value}",
                     number=number,
@@ -114,6 +143,16 @@ def _option(number: int, line: str) -> tuple[str, str]:
                 )
             return key, value
     raise GameError("line {number} of the variants: there is no option {key}", number=number, key=quoted(key))
+
+
+def _fault_of_name(name: str, built_in: Container[str], is_own_parent: bool, count: int) -> GameError | None:
+    if name in built_in:
+        return GameError("{name} is a built-in variant, and cannot be defined again: choose another name", name=name)
+    if not NAME.fullmatch(name):
+        return GameError("a variant's name is up to 40 letters, digits and dashes, not {name}", name=quoted(name))
+    if is_own_parent:
+        return GameError("the variant {name} inherits from itself", name=name)
+    return GameError("the variant {name} is defined twice", name=name) if count > 1 else None
 
 
 def read_definition(text: str, name: str, built_in: Container[str]) -> Definition | None:
@@ -127,23 +166,16 @@ def read_definition(text: str, name: str, built_in: Container[str]) -> Definitio
     while name in sections or (name and name not in built_in):
         if name not in sections:
             offered = ", ".join([each for each in sections if NAME.fullmatch(each)][:20]) or "none"
-            raise GameError(
+            error = GameError(
                 "the variant {name} is not defined; the definition has {offered}", name=quoted(name), offered=offered
             )
-        if name in built_in:
-            raise GameError("{name} is a built-in variant, and cannot be defined again: choose another name", name=name)
-        if not NAME.fullmatch(name):
-            raise GameError("a variant's name is up to 40 letters, digits and dashes, not {name}", name=quoted(name))
-        if name in chain or len(sections[name]) > 1:
-            raise GameError(
-                "the variant {name} {value}",
-                name=name,
-                value="inherits from itself" if name in chain else "is defined twice",
-            )
+            raise at_line(list(chain.values())[-1].number, error) if chain else error
+        if fault := _fault_of_name(name, built_in, name in chain, len(sections[name])):
+            raise at_line(sections[name][-1].number, fault)
         chain[name] = sections[name][0]
         name = chain[name].parent
     written, options = "", {}
-    for own, (parent, lines) in reversed(chain.items()):
+    for own, (parent, lines, _) in reversed(chain.items()):
         written += f"[{own}:{parent}]\n" if parent else f"[{own}]\n"
         for number, line in lines:
             if len(line) <= MAX_DEFINITION_LENGTH:

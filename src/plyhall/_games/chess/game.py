@@ -14,7 +14,10 @@ from plyhall._games.chess import judges
 from plyhall._games.chess.definitions import Definition
 from plyhall._games.chess.judge import read_board
 from plyhall._games.chess.position import ChessPosition, Facts
+from plyhall._games.chess.wording import in_plain_words
 from plyhall._rules.interface import Game, GameError
+from plyhall._rules.phrases import phrase
+from plyhall._texts import marked
 
 ALIASES = dict.fromkeys(("", "normal", "standard", "fromposition"), "chess") | {"threecheck": "3check"}
 ALIASES |= dict.fromkeys(("chess960", "fischerrandom", "frc"), "fischerandom")
@@ -24,16 +27,28 @@ _OTHER_GOALS = re.compile("connect|collinear|materialCounting|castlingWins|flag|
 _SHOGIS = ("shogi", "judkins", "mini", "gorogoro", "micro", "dobutsu")
 
 _ABOUT = {
-    "chess": "Chess by the usual rules.",
-    "fischerandom": "Chess from one of 960 back ranks, drawn by lot. Castling ends on the usual squares.",
-    "crazyhouse": "Chess in which a captured piece changes sides, and may be dropped on an empty square as a move.",
-    "capablanca": "Chess on ten files, with an archbishop (A: bishop + knight) and a chancellor (C: rook + knight).",
-    "shogi": "Japanese chess. Captured pieces change sides and may be dropped, and most pieces may promote in the "
-    "last three ranks. White here is Sente, who moves first.",
-    "xiangqi": "Chinese chess. White here is Red, who moves first. Having no move loses, as does perpetual check "
-    "or chase.",
-    "amazons": "Each turn a queen moves, then shoots an arrow as a queen moves, which blocks that square for good. "
-    "Nothing is captured, and whoever cannot move loses.",
+    "chess": marked("Chess by the usual rules."),
+    "fischerandom": marked("Chess from one of 960 back ranks, drawn by lot. Castling ends on the usual squares."),
+    "crazyhouse": marked(
+        "Chess in which a captured piece changes sides, and may be dropped on an empty square as a move."
+    ),
+    "atomic": marked("Chess in which a capture blows up the capturer and all beside it but pawns, even a king."),
+    "kingofthehill": marked("Chess in which a king that reaches one of the four centre squares also wins."),
+    "3check": marked("Chess in which the third check also wins."),
+    "capablanca": marked(
+        "Chess on ten files, with an archbishop (A: bishop + knight) and a chancellor (C: rook + knight)."
+    ),
+    "shogi": marked(
+        "Japanese chess. Captured pieces change sides and may be dropped, and most pieces may promote in the "
+        "last three ranks. White here is Sente, who moves first."
+    ),
+    "xiangqi": marked(
+        "Chinese chess. White here is Red, who moves first. Having no move loses, as does perpetual check or chase."
+    ),
+    "amazons": marked(
+        "Each turn a queen moves, then shoots an arrow as a queen moves, which blocks that square for good. "
+        "Nothing is captured, and whoever cannot move loses."
+    ),
 }
 
 
@@ -59,7 +74,11 @@ class Chess(Game):
         self.variant = options.lower() if definition else ALIASES.get(options.lower(), options.lower())
         if not definition and self.variant not in built_in_variants():
             close = get_close_matches(self.variant, sorted(built_in_variants()))
-            hint = f"did you mean {' or '.join(close)}?" if close else "`plyhall explain chess` lists them"
+            hint = (
+                GameError("did you mean {names}?", names=", ".join(close))
+                if close
+                else GameError("`plyhall explain chess` lists them")
+            )
             raise GameError(
                 "unknown chess variant {options}: {hint} (your own needs its variants.ini)",
                 options=quoted(options),
@@ -68,6 +87,7 @@ class Chess(Game):
         self.name = "chess" if self.variant == "chess" else f"chess:{self.variant}"
         self.definition, self.base, self.options = definition or ("", self.variant, {})
         self._traits = self._read_traits()
+        self.kings: str = self._traits["kings"]
         try:
             self._start: Facts = self._set_up(self.ask("start"))
         except GameError as error:
@@ -117,20 +137,32 @@ class Chess(Game):
             ) from None
 
     def explain(self) -> list[str]:
-        if self.definition:
-            changes = "; ".join(f"{key} = {value}" for key, value in self.options.items())
-            about = f"A designer's variant{f' of {self.base}' if self.base else ''}: {changes or 'no changes'}."
+        if not self.definition:
+            other = phrase("The variant that Fairy-Stockfish calls {name}.", name=self.variant)
+            paragraphs = [_ABOUT.get(self.variant, other)]
+        elif self.base:
+            paragraphs = [phrase("A designer's variant of {base}. What differs is below.", base=self.base)]
         else:
-            about = _ABOUT.get(self.variant, f"The variant that Fairy-Stockfish calls {self.variant}.")
-        paragraphs = [
-            about,
-            f"The board has {self.size[0]} files and {self.size[1]} ranks, with A1 at the bottom left. White has the "
-            f"capital letters. The {'usual ' * (self.variant == 'fischerandom')}start is {self._start.fen}",
-            "A move is E2:E4, a promotion A7:A8(Q) or B2:H8(+B), castling E1:G1&H1:F1, a drop H3(P), a move with "
-            "an arrow or a duck D1:D7&G7, and a pass (). At the terminal, e2e4, Nf3 and O-O work too.",
-            "Where the variant has such rules, repetition, the move count and insufficient material end the game "
-            "by themselves. Nobody has to claim.",
+            paragraphs = [marked("A designer's variant.")]
+        paragraphs += [
+            *in_plain_words(self.options),
+            phrase(
+                "The board has {files} files and {ranks} ranks, with A1 at the bottom left. White has the capital "
+                "letters. The usual start is {fen}",
+                files=self.size[0],
+                ranks=self.size[1],
+                fen=self._start.fen,
+            ),
+            marked(
+                "A move is E2:E4, a promotion A7:A8(Q) or B2:H8(+B), castling E1:G1&H1:F1, a drop H3(P), a move with "
+                "an arrow or a duck D1:D7&G7, and a pass (). You can also type e2e4, Nf3 and O-O."
+            ),
+            marked(
+                "Where the variant has such rules, repetition, the move count and insufficient material end the game "
+                "by themselves. Nobody has to claim."
+            ),
         ]
         if self.variant == "chess":
-            paragraphs.append(f"The variants, as in chess:crazyhouse: {', '.join(sorted(built_in_variants()))}.")
+            names = sorted(built_in_variants())
+            paragraphs.append(phrase("The variants, as in chess:crazyhouse: {names}.", names=names))
         return paragraphs

@@ -158,6 +158,7 @@ class Variant:
         return {
             "fen": fen,
             "can_win": can_win,
+            "is_check": self.is_check(fen),
             "ending": ending,
             "value": (value > 0) - (value < 0),
             "moves": " ".join(spelt),

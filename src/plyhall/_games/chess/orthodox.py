@@ -172,5 +172,5 @@ def facts_of(fen: str, earlier: Iterator[str], plies: int) -> dict[str, Any]:
         ending = "repetition"
     else:
         ending = "" if any(can_win) else "insufficient material"
-    spelt = {"moves": " ".join(moves), "uci": " ".join(moves.values())}
+    spelt = {"is_check": is_check, "moves": " ".join(moves), "uci": " ".join(moves.values())}
     return {"fen": fen, "ending": ending, "value": -(ending == "checkmate"), "can_win": can_win, **spelt}

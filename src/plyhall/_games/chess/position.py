@@ -20,6 +20,13 @@ if TYPE_CHECKING:
 _RECENT = 12
 _FIGURES = dict(zip("KQRBNP", ("king", "queen", "rook", "bishop", "knight", "pawn"), strict=True))
 
+# By variant and size: the palaces' centres, and the rank below the river.
+_PALACES: dict[tuple[str, int, int], tuple[tuple[tuple[int, int], ...], int | None]] = {
+    **{(name, 9, 10): (((5, 2), (5, 9)), 5) for name in ("xiangqi", "manchu", "supply")},
+    **{(f"janggi{kind}", 9, 10): (((5, 2), (5, 9)), None) for kind in ("", "traditional", "modern", "casual")},
+    ("minixiangqi", 7, 7): (((4, 2), (4, 6)), None),
+}
+
 
 class Link(NamedTuple):
     """The last move of a game so far."""
@@ -45,6 +52,7 @@ class Facts(NamedTuple):
     can_win: list[bool]  # by seat
     moves: str  # the legal ones in the notation, with spaces between
     uci: str  # the same as pyffish writes them
+    is_check: bool
 
 
 @lru_cache(maxsize=8192)
@@ -241,7 +249,7 @@ class ChessPosition(Position):
         return self._summary.can_win[seat]
 
     def warning(self) -> str:
-        return "You are in check." if self.game.ask("is_check", self.fen) else ""
+        return "You are in check." if self._summary.is_check else ""
 
     def as_start(self) -> ChessPosition:
         if self._history:
@@ -257,15 +265,22 @@ class ChessPosition(Position):
 
     def diagram(self) -> Diagram:
         board, (files, ranks) = read_board(self.fen)
+        kings = self.game.kings if self.to_move else self.game.kings.upper()
+        checks = re.search(r" ([0-9]+)\+([0-9]+) ", self.fen)
+        palaces, river = _PALACES.get((self.game.base, files, ranks), ((), None))
         return Diagram(
             (range(1, files + 1), range(1, ranks + 1)),
-            "chequered",
+            "lines" if palaces else "chequered",
             tuple(Piece(at, int(kind.islower()), kind.upper()) for at, kind in sorted(board.items()) if kind != "*"),
             missing=frozenset(at for at, kind in board.items() if kind == "*"),
             hands=tuple(map(tuple, self.hands)) if "[" in self.fen else (),
             rows_count_up=True,
             colours=("white", "black"),
-            figures=_FIGURES,
+            figures={} if palaces else _FIGURES,
+            river=river,
+            lines=tuple(((x - 1, y - way), (x + 1, y + way)) for x, y in palaces for way in (1, -1)),
+            checked=tuple(at for at, kind in board.items() if self._summary.is_check and kind in kings),
+            checks=tuple(map(int, checks.groups())) if checks else (),
         )
 
     def __str__(self) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from plyhall._games.free.design import FreeDesigner
 from plyhall._games.free.game import Free
 from plyhall._rules import Family, Field, Preset
 from plyhall._texts import Translate, marked
@@ -12,9 +13,13 @@ class FreeFamily(Family):
     order = 99
     presets = (Preset("free:8x8"),)
     typing_help = "Type any move in the notation, such as j2(q), a5:b6, a5:b6'Capture' or a5'Remove'."
+    parts = (FreeDesigner(),)
 
     def game(self, options: str) -> Free:
         return Free(options)
+
+    def designed(self, options: str, definition: str) -> Free:
+        return Free.designed(options, definition)
 
     def describe(self, options: str, _: Translate) -> list[str]:
         return [f"{_(self.title)} {options.partition(':')[0].replace('x', '×')}"]

@@ -20,7 +20,7 @@ PLAIN = "*"
 MAX_TEXT_LENGTH = 32_000
 _SAMPLE_MOVES = 100
 # Most games that are tried out here borrow the chessmen.
-_FIGURES = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", "P": "pawn"}
+CHESSMEN = {"K": "king", "Q": "queen", "R": "rook", "B": "bishop", "N": "knight", "P": "pawn"}
 
 
 def _lift(stacks: dict[Space, Stack], space: Space, kinds: tuple[str, ...]) -> Stack:
@@ -114,7 +114,7 @@ class FreePosition(Position):
             hands=self._queues,
             rows_count_up=True,
             colours=COLOURS[2:],
-            figures=_FIGURES,
+            figures=self.game.figures,
         )
 
     def __str__(self) -> str:

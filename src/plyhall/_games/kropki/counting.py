@@ -11,17 +11,22 @@ def lead(field: Field, rules: Rules) -> int:
     return field.captures(0, rules.punish) - field.captures(1, rules.punish)
 
 
-def pool_count(field: Field, rules: Rules) -> Decimal:
-    """Every pool counts as a base, and each free point in it as half a dot."""
+def pool_scores(field: Field, rules: Rules) -> list[tuple[int, Decimal]]:
+    """Each seat's dots and territory. Every pool counts as a base, and each free point in it as half a dot."""
     pools = (field.pools(0), field.pools(1))
     counted = field.take(0, pools[0]).take(1, pools[1])
 
-    def score(seat: int) -> Decimal:
+    def score(seat: int) -> tuple[int, Decimal]:
         # Punish holds for the dots that died in play, but not for those that die only here.
         lost = counted.owned[seat] | (field.dead if rules.punish else 0)
-        return (field.dots[1 - seat] & lost).bit_count() + Decimal((pools[seat] & field.free).bit_count()) / 2
+        return (field.dots[1 - seat] & lost).bit_count(), Decimal((pools[seat] & field.free).bit_count()) / 2
 
-    return score(0) - score(1)
+    return [score(0), score(1)]
+
+
+def pool_count(field: Field, rules: Rules) -> Decimal:
+    black, white = (dots + territory for dots, territory in pool_scores(field, rules))
+    return black - white
 
 
 def filled_count(field: Field, rules: Rules, to_move: int) -> Decimal:

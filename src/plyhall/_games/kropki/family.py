@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from plyhall._engines.part import Engines
+from plyhall._games.kropki.commentary import KropkiCommentary
 from plyhall._games.kropki.engine import KropkiSearch
 from plyhall._games.kropki.formats import KropkiFormats
 from plyhall._games.kropki.game import Kropki
@@ -65,7 +66,7 @@ class KropkiFamily(Family):
         "Illegal-NotMinimal": marked("These rules allow only the smallest chain round a dot."),
         "Illegal-Stop": marked("These rules have no stop."),
     }
-    parts = (KropkiFormats(), KropkiEngines(), KropkiLearning(), KropkiStudying(), KropkiPuzzles())
+    parts = (KropkiCommentary(), KropkiFormats(), KropkiEngines(), KropkiLearning(), KropkiStudying(), KropkiPuzzles())
 
     def game(self, options: str) -> Kropki:
         return Kropki(options)
@@ -90,7 +91,7 @@ class KropkiFamily(Family):
             ("double-cross", _("Two crosses")),
             ("four-crosses", _("Four crosses")),
             ("random-crosses", _("Random crosses")),
-            *((f"handicap={dots}", _("Handicap %(number)s") % {"number": dots}) for dots in range(1, 10)),
+            *((f"handicap={dots}", _("Handicap %(number)s for Blue") % {"number": dots}) for dots in range(1, 10)),
         ]
         usual, folded = _tag_values("russian"), _("The ten rule tags")
         instant_win = _("A lead of this many captured dots wins at once; 0 is never.")

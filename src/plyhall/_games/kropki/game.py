@@ -13,6 +13,7 @@ from plyhall._games.kropki.starts import Start
 from plyhall._games.kropki.text import read_field
 from plyhall._numbers import parse_number, plain
 from plyhall._rules.interface import Game, GameError
+from plyhall._rules.phrases import phrase
 
 MAX_SIDE = 52
 MAX_KOMI = 1000
@@ -100,10 +101,14 @@ class Kropki(Game):
 
     def explain(self) -> list[str]:
         return [
-            f"Kropki (Dots) on {self.paper.width}x{self.paper.height} points. The players put a dot each in turn. "
-            "A closed chain of your dots, joined in any of eight directions, captures the enemy dots inside "
-            "it, and nobody plays there again. Dots on the edge cannot be captured. Who has captured more wins.",
+            phrase(
+                "Kropki (Dots) on {width}x{height} points. The players put a dot each in turn. A closed chain of your "
+                "dots, joined in any of eight directions, captures the enemy dots inside it, and nobody plays there "
+                "again. Dots on the edge cannot be captured. Who has captured more wins.",
+                width=self.paper.width,
+                height=self.paper.height,
+            ),
             self.opening.description,
             *explain_rules(self.rules),
-            *([f"Komi: {plain(self.komi)} is added to White's score."] if self.komi else []),
+            *([phrase("Komi: {komi} is added to White's score.", komi=plain(self.komi))] if self.komi else []),
         ]

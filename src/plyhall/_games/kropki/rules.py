@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from plyhall._errors import quoted
 from plyhall._rules.interface import GameError
+from plyhall._rules.phrases import Phrase, phrase
 from plyhall._texts import marked
 
 TAGS = (
@@ -131,8 +132,11 @@ MEANINGS = (
 def explain_rules(rules: Rules) -> list[str]:
     meanings = [pair[value] for pair, value in zip(MEANINGS, rules, strict=False)]
     meanings.append(
-        f"A lead of {rules.instant_win} captured dots wins at once."
+        phrase("A lead of {count} captured dots wins at once.", count=rules.instant_win)
         if rules.instant_win
         else marked("No lead ends the game early.")
     )
-    return [f"{tag}: {meaning}" for tag, meaning in zip(str(rules).split(","), meanings, strict=True)]
+    phrases = (each if isinstance(each, Phrase) else phrase(each) for each in meanings)
+    return [
+        phrase("{tag}: {rule}", tag=tag, rule=rule) for tag, rule in zip(str(rules).split(","), phrases, strict=True)
+    ]

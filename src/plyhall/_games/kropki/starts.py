@@ -5,17 +5,19 @@ from random import Random
 
 from plyhall._errors import quoted
 from plyhall._rules.interface import GameError
+from plyhall._rules.phrases import phrase
+from plyhall._texts import marked
 
 Dot = tuple[int, int, int]  # column, row, seat
 
 # Each start's smallest board, and its description.
 _STARTS = {
-    "empty": (2, 2, "The board starts empty, and Black moves first."),
-    "single": (2, 2, "Black has a dot in the centre, and White moves first."),
-    "cross": (2, 2, "The game starts from a cross in the centre, and Black moves first."),
-    "double-cross": (4, 2, "The game starts from two crosses side by side, and Black moves first."),
-    "four-crosses": (4, 4, "The game starts from four crosses, and Black moves first."),
-    "random-crosses": (8, 8, "The game starts from a cross drawn in each quarter, and Black moves first."),
+    "empty": (2, 2, marked("The board starts empty, and Black moves first.")),
+    "single": (2, 2, marked("Black has a dot in the centre, and White moves first.")),
+    "cross": (2, 2, marked("The game starts from a cross in the centre, and Black moves first.")),
+    "double-cross": (4, 2, marked("The game starts from two crosses side by side, and Black moves first.")),
+    "four-crosses": (4, 4, marked("The game starts from four crosses, and Black moves first.")),
+    "random-crosses": (8, 8, marked("The game starts from a cross drawn in each quarter, and Black moves first.")),
 }
 
 
@@ -30,7 +32,8 @@ class Start:
         self.handicap = int(handicap[1]) if handicap else 0
         if handicap:
             side = 8 if self.handicap <= 4 else 9
-            needs = (side, side, f"Black has {self.handicap} handicap dots, and White moves first.")
+            about: str = phrase("Black has {count} handicap dots, and White moves first.", count=self.handicap)
+            needs = (side, side, about)
         elif name in _STARTS:
             needs = _STARTS[name]
         else:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from plyhall._engines.part import Engines, Solution
 from plyhall._games.othello import engine
 from plyhall._games.othello.board import OCTAGON
+from plyhall._games.othello.commentary import OthelloCommentary
 from plyhall._games.othello.formats import OthelloFormats
 from plyhall._games.othello.game import Othello
 from plyhall._games.othello.learning import OthelloLearning
@@ -17,7 +18,7 @@ from plyhall._games.othello.study import OthelloPuzzles, OthelloStudying
 from plyhall._rules import Family, Field, Game, Position, Preset
 from plyhall._texts import Translate, marked
 
-_TYPE = re.compile(r"(s?)([0-9]+)(k?)(r?)([0-9]*)[bw]?(a?)")
+_TYPE = re.compile(r"(s?)([0-9]+)(k?)(xot|)(r?)([0-9]*)[bw]?(a?)")
 
 
 class OthelloEngines(Engines):
@@ -44,7 +45,14 @@ class OthelloFamily(Family):
     tournament_games = ("8k", "6", "10")
     typing_help = "Type a move, such as f5 or pass. With a komi bid: f5 +4."
     refusals = {"Illegal-NoFlip": marked("A disc there would flip nothing.")}  # noqa: RUF012
-    parts = (OthelloFormats(), OthelloEngines(), OthelloLearning(), OthelloStudying(), OthelloPuzzles())
+    parts = (
+        OthelloCommentary(),
+        OthelloFormats(),
+        OthelloEngines(),
+        OthelloLearning(),
+        OthelloStudying(),
+        OthelloPuzzles(),
+    )
 
     def game(self, options: str) -> Othello:
         return Othello(options)
@@ -59,12 +67,13 @@ class OthelloFamily(Family):
     def describe(self, options: str, _: Translate) -> list[str]:
         if not (found := _TYPE.fullmatch(options)):
             return super().describe(options, _)
-        synchro, board, komi, random, discs, anti = found.groups()
+        synchro, board, komi, balanced, random, discs, anti = found.groups()
         return [
             f"{_(self.title)} {_('octagon') if board == str(OCTAGON) else f'{board}×{board}'}",
             synchro and _("synchro"),
             komi and _("komi"),
             _("random %(discs)s") % {"discs": discs} if discs else random and _("random start"),
+            balanced and _("balanced opening"),
             anti and _("anti"),
         ]
 
@@ -76,17 +85,24 @@ class OthelloFamily(Family):
         synchro = _("Two boards at once with the colours swapped; a move is hidden until both have moved.")
         komi = _("Sealed bids decide the colours, and by how much the first mover must win.")
         random = _("The opening discs are drawn by lot. Without komi, such a game is always synchro.")
+        balanced = _("The first moves are drawn from a list of openings that the engine finds even, as in XOT.")
         return [
             Field("board", _("Board"), "choice", "8", boards),
             Field("colour", _("Your colour"), "choice", "", [("", _("By lot")), ("b", _("Black")), ("w", _("White"))]),
             Field("synchro", _("Synchro"), "switch", help=synchro),
             Field("komi", _("Komi"), "switch", help=komi),
             Field("anti", _("Anti"), "switch", help=_("The side with fewer discs wins.")),
+            Field("xot", _("Balanced opening"), "switch", help=balanced),
             Field("random", _("Random start"), "switch", help=random),
             Field("discs", _("Discs at the start"), "number", "18", when="random"),
         ]
 
+    def settle(self, values: dict[str, str], changed: str) -> dict[str, str]:
+        other = {"xot": "random", "random": "xot"}.get(changed)
+        return {other: ""} if other and values[changed] else {}
+
     def spell(self, values: Mapping[str, str]) -> str:
         synchro, komi, anti = (values[name] and name[0] for name in ("synchro", "komi", "anti"))
         random = values["random"] and f"r{values['discs']}"
-        return f"{synchro}{values['board']}{komi}{random}{anti}{'' if komi or random else values['colour']}"
+        start = random or (values["xot"] and "xot")
+        return f"{synchro}{values['board']}{komi}{start}{anti}{'' if komi or random else values['colour']}"

@@ -1,4 +1,4 @@
-"""An Othello game type: `[S]<board>[K][R<n>][A][B|W]`."""
+"""An Othello game type: `[S]<board>[K][R<n>|XOT][A][B|W]`."""
 
 import math
 import re
@@ -9,28 +9,31 @@ from plyhall._errors import PlyhallError, quoted
 from plyhall._games.othello.board import BOARD_NUMBERS, OCTAGON, board_of
 from plyhall._games.othello.pasted import read_board
 from plyhall._games.othello.position import OthelloPosition
-from plyhall._games.othello.starts import random_start, regular_start
+from plyhall._games.othello.starts import balanced_openings, random_start, regular_start
 from plyhall._notation import PASS
 from plyhall._rules.interface import Game, GameError, Outcome, Position
+from plyhall._rules.phrases import phrase
 from plyhall._texts import marked
 
 _TYPE = re.compile(r"(s?)([0-9]+)(.*)", re.DOTALL)
 _MOVE = re.compile(r"[a-n][0-9]{1,2}|pass|pa|ps|--|\(\)")
 _MOVES = re.compile(rf"(?:(?:[0-9]{{1,3}}[.)]\s*+)?+(?:{_MOVE.pattern})(?:[\s,;/#]|-(?!-))*+)++")
 _LONGEST_PASTE = 10_000
-_MODIFIER = re.compile(r"r[0-9]*|.", re.DOTALL)
+_MODIFIER = re.compile(r"r[0-9]*|xot|.", re.DOTALL)
 
 
 def _read_modifiers(text: str) -> dict[str, str]:
     modifiers: dict[str, str] = {}
     for word in _MODIFIER.findall(text):
-        if word[0] not in "krabw":
-            raise GameError("unknown letter {word} in the Othello type: use K, R<n>, A, B or W", word=quoted(word))
+        if word[0] not in "krabw" and word != "xot":
+            raise GameError("unknown letter {word} in the Othello type: use K, R<n>, XOT, A, B or W", word=quoted(word))
         if word[0] in modifiers:
             raise GameError("the Othello type has {word} twice", word=word[0].upper())
         modifiers[word[0]] = word[1:]
     if "b" in modifiers and "w" in modifiers:
         raise GameError("the Othello type asks for both colours")
+    if "r" in modifiers and "x" in modifiers:
+        raise GameError("the Othello type asks for both a random start and a balanced opening")
     return modifiers
 
 
@@ -43,7 +46,9 @@ class Othello(Game):
     def __init__(self, options: str) -> None:
         found = _TYPE.fullmatch(options.lower() or "8")
         if not found:
-            raise GameError("{options} is not an Othello type: [S]<board>[K][R<n>][A][B|W]", options=quoted(options))
+            raise GameError(
+                "{options} is not an Othello type: [S]<board>[K][R<n>|XOT][A][B|W]", options=quoted(options)
+            )
         if found[2] not in map(str, BOARD_NUMBERS):
             raise GameError("Othello has no board {found}: use 4, 6, 8, 10, 12, 14 or 88", found=quoted(found[2]))
         self.board = board_of(int(found[2]))
@@ -53,6 +58,7 @@ class Othello(Game):
         if "r" in modifiers and not 4 <= self.random_discs < self.board.cells:
             raise GameError("R needs a number of discs from 4 to {cells} on this board", cells=self.board.cells - 1)
         self.anti = "a" in modifiers
+        self.balanced = "x" in modifiers
         self.bidding = "k" in modifiers
         self.synchro = bool(found[1]) or (self.random_discs > 0 and not self.bidding)
         self.is_counted = not (self.synchro or self.bidding)
@@ -68,11 +74,12 @@ class Othello(Game):
                 "a" * self.anti,
             )
         )
-        self.name = f"othello:{self.ggs_type}"
+        # GGS has no XOT: its clients are told the plain type, and get the board at the start as always.
+        self.name = "othello:" + re.sub("^s?[0-9]+k?", r"\g<0>" + "xot" * self.balanced, self.ggs_type)
 
     @property
     def pool(self) -> str:
-        return f"othello:{self.board.number}{'r' * bool(self.random_discs)}{'a' * self.anti}"
+        return f"othello:{self.board.number}{'r' * bool(self.random_discs or self.balanced)}{'a' * self.anti}"
 
     @property
     def rules_key(self) -> str:
@@ -80,7 +87,7 @@ class Othello(Game):
 
     @property
     def name_in_any_seat(self) -> str:
-        return f"othello:{self.ggs_type.replace('b', '').replace('w', '')}"
+        return self.name.replace("b", "").replace("w", "")
 
     def takes_openings_of(self, other: Game) -> bool:
         return isinstance(other, Othello)
@@ -90,6 +97,8 @@ class Othello(Game):
         return OthelloPosition(self, own, other, to_move)
 
     def start(self, rng: Random | None = None) -> OthelloPosition:
+        if self.balanced:
+            return self._after((rng or Random()).choice(balanced_openings(self.board.number, self.anti)).split())
         if not self.random_discs:
             return self.from_discs(*regular_start(self.board), 0)
         discs = random_start(self.board, self.random_discs, rng or Random())
@@ -151,30 +160,51 @@ class Othello(Game):
 
     def explain(self) -> list[str]:
         side = self.board.width
-        shape = "the octagon (10x10 less three cells at each corner)"
-        text = [
-            f"Othello on {shape if self.board.number == OCTAGON else f'a {side}x{side} board'}. A disc must "
-            "flip at least one straight run of the other colour. Who cannot place one passes, and the game "
-            "ends when neither side can.",
-            f"{'Anti: the side with fewer' if self.anti else 'The side with more'} discs wins. Empty cells "
-            f"count for the side with more discs. Resigning or running out of time loses by {self.stake}.",
+        shape = phrase("the octagon (10x10 less three cells at each corner)")
+        text: list[str] = [
+            phrase(
+                "Othello on {board}. A disc must flip at least one straight run of the other colour. Who cannot "
+                "place one passes, and the game ends when neither side can.",
+                board=shape if self.board.number == OCTAGON else phrase("a {side}x{side} board", side=side),
+            ),
+            phrase(
+                "{goal} Empty cells count for the side with more discs. Resigning or running out of time loses by "
+                "{stake}.",
+                goal=phrase("Anti: the side with fewer discs wins.")
+                if self.anti
+                else phrase("The side with more discs wins."),
+                stake=self.stake,
+            ),
         ]
-        if self.random_discs:
-            first = self.seats[self.random_discs % 2]
-            text.append(f"Random start: {self.random_discs} discs are drawn, and {first} moves first.")
+        if count := self.random_discs:
+            first = phrase(self.seats[count % 2])
+            text.append(
+                phrase("Random start: {count} discs are drawn, and {seat} moves first.", count=count, seat=first)
+            )
+        if self.balanced:
+            text.append(
+                marked("The first moves are drawn from a list of openings that the engine finds even, as in XOT.")
+            )
         if self.synchro:
             text.append(
-                "Synchro: two boards are played at once from the same start, with the colours swapped. A move "
-                "is hidden until the other board has had its move. The result is the mean of both boards."
+                marked(
+                    "Synchro: two boards are played at once from the same start, with the colours swapped. A move "
+                    "is hidden until the other board has had its move. The result is the mean of both boards."
+                )
             )
         if self.bidding:
             text.append(
-                "Komi: each player sends a first move with a sealed bid, the result they expect for the side "
-                "to move. The higher bidder takes that side, and must beat the mean of the bids to win."
+                marked(
+                    "Komi: each player sends a first move with a sealed bid, the result they expect for the side "
+                    "to move. The higher bidder takes that side, and must beat the mean of the bids to win."
+                )
             )
-        elif self.preferred_seat is not None:
-            where = " on the first board" if self.synchro else ""
-            text.append(f"The asker plays {self.seats[self.preferred_seat]}{where}.")
+        elif self.preferred_seat is None:
+            text.append(marked("Colours are drawn by lot."))
+        elif self.synchro:
+            text.append(
+                phrase("The asker plays {seat} on the first board.", seat=phrase(self.seats[self.preferred_seat]))
+            )
         else:
-            text.append("Colours are drawn by lot.")
-        return [*text, f"Rating pool: {self.pool}."]
+            text.append(phrase("The asker plays {seat}.", seat=phrase(self.seats[self.preferred_seat])))
+        return [*text, phrase("Rating pool: {pool}.", pool=self.pool)]

@@ -1,5 +1,7 @@
 """Starting discs, as (Black's, White's). Random starts follow GGS's two methods."""
 
+from functools import cache
+from pathlib import Path
 from random import Random
 
 from plyhall._games.othello.board import Board
@@ -13,6 +15,16 @@ def regular_start(board: Board) -> tuple[int, int]:
     low, high = board.width // 2, board.width // 2 + 1
     black = bits_of(board.index[space] for space in ((high, low), (low, high)))
     return black, bits_of(board.index[space] for space in ((low, low), (high, high)))
+
+
+def openings_file(board: int, anti: bool) -> Path:
+    return Path(__file__).with_name("balanced") / f"{board}{'a' * anti}.txt"
+
+
+@cache
+def balanced_openings(board: int, anti: bool) -> list[str]:
+    """Each is its moves, with spaces between. scripts/balanced_openings.py makes the lists."""
+    return openings_file(board, anti).read_text("ascii").splitlines()
 
 
 def random_start(board: Board, count: int, rng: Random) -> tuple[int, int]:

@@ -1,10 +1,11 @@
-"""Finished matches as files."""
+"""Matches as files."""
 
 import io
 import zipfile
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from functools import lru_cache, partial
 from itertools import count
 from typing import Any
@@ -17,8 +18,10 @@ from plyhall._errors import PlyhallError
 from plyhall._hall import archive, search
 from plyhall._hall.hall import Hall
 from plyhall._hall.scheduler import REPLAYS
+from plyhall._hall.stored_talk import Remark
+from plyhall._hall.table import Table
 from plyhall._records.formats import extension_of, format_by_extension, format_names, write_boards
-from plyhall._records.model import Record, RecordError
+from plyhall._records.model import Record, RecordError, records_of
 from plyhall._rules import parse_game
 from plyhall._web.listings import Search, find_rows
 from plyhall._web.rendering import TheHall, ViewerName
@@ -44,15 +47,44 @@ def _write(boards: list[Record], extension: str) -> str:
     return write_boards(boards, format_by_extension(extension) or extension)
 
 
+def _so_far(table: Table) -> list[Record]:
+    """Without a synchro move that still waits for the other board. Sealed bids are in no record."""
+    records = records_of(table.match, datetime.fromtimestamp(table.started, UTC))
+    for record, board in zip(records, table.match.boards, strict=True):
+        if board.veil:
+            record.moves.pop()
+            record.result = None
+    return records
+
+
+def _with_talk(records: list[Record], remarks: list[Remark]) -> list[Record]:
+    """Each remark is a comment on the position in which it was made."""
+    record = records[0]
+    for remark in remarks:
+        said, ply = f"{remark.sender}: {remark.text}", min(remark.ply or 0, len(record.moves))
+        if ply:
+            move = record.moves[ply - 1]
+            record.moves[ply - 1] = move._replace(comment=f"{move.comment}\n{said}".strip())
+        else:
+            record.comment = f"{record.comment}\n{said}".strip()
+    return records
+
+
 @router.get("/api/matches/{id}.{extension}", response_class=Response)
 async def download(hall: TheHall, viewer: ViewerName, id: int, extension: str) -> Response:
-    """A finished match as `txt`, which is the notation, or in a format that its game has: `ggf`, `sgf` or `pgn`."""
+    """A match with its talk, as `txt`, which is the notation, or in a format that its game has: `ggf`, `sgf`, `pgn`.
+
+    One in progress is given as far as a watcher may see it.
+    """
     _check(extension)
-    if hall.tables.in_progress(id, viewer):
-        raise HTTPException(409, f"match {id} is still being played")
-    stored = await hall.tables.finished(id, viewer)
+    if table := hall.tables.in_progress(id, viewer):
+        players, records = table.players, _so_far(table).copy
+    else:
+        stored = await hall.tables.finished(id, viewer)
+        players, records = stored.setup["players"], stored.records
+    remarks = await hall.chat.said_at(id, players, viewer)
     try:
-        text = await hall.scheduler.run(REPLAYS, lambda: _write(stored.records(), extension))
+        text = await hall.scheduler.run(REPLAYS, lambda: _write(_with_talk(records(), remarks), extension))
     except RecordError as error:
         raise HTTPException(404, str(error)) from None
     return Response(text, media_type="text/plain", headers=_attachment(f"plyhall-{id}.{extension}"))

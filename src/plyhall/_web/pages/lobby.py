@@ -12,6 +12,7 @@ from fastapi import APIRouter, Request, Response
 from plyhall._engines.builtin import PLAYERS
 from plyhall._engines.seated import PREFIX
 from plyhall._errors import PlyhallError
+from plyhall._hall import variants
 from plyhall._hall.errors import HallError
 from plyhall._protocol.pictures import picture_of
 from plyhall._records.pasted import read_position
@@ -77,7 +78,8 @@ async def lobby(
     """The page's script opens its form for the player named in `challenge`, or for a game and a position."""
     games, forms = await hall.slow_games.run(quick_games), await hall.slow_games.run(_forms, translator(request))
     opponents = [*PLAYERS, *sorted(name for name in hall.present(viewer) if name.startswith(PREFIX))]
-    return await page(request, "lobby.html", quick_games=games, forms=forms, opponents=opponents)
+    own = hall.variants.owned_by(viewer or "")
+    return await page(request, "lobby.html", quick_games=games, forms=forms, opponents=opponents, variants=own)
 
 
 def _spell(name: str, given: str, changed: str) -> dict[str, Any]:
@@ -95,22 +97,32 @@ async def spell(hall: TheHall, family: str, values: str = "", changed: str = "")
     return await hall.slow_games.run(_spell, family, values, changed)
 
 
-def _describe(name: str, position: str, _: Translate) -> dict[str, Any]:
-    try:
-        game = parse_game(name)
-        with blamed_on(game.family):
-            start = read_position(position, game) if position else game.start()
-            about: dict[str, Any] = {"asker": game.preferred_seat, "seats": game.seats, "picture": picture_of(start)}
-            about["position"] = position and str(start)
-        return {"name": game.name, "title": game_title(game.name, _), **about}
-    except PlyhallError as error:
-        return {"name": name, "title": name, "error": error.translated(_)}
+def _describe(game: Game, position: str) -> dict[str, Any]:
+    with blamed_on(game.family):
+        start = read_position(position, game) if position else game.start()
+        return {
+            "name": game.name,
+            "asker": game.preferred_seat,
+            "seats": game.seats,
+            "choosable": not game.bidding and game.preferred_seat is None,
+            "picture": picture_of(start),
+            "position": position and str(start),
+        }
 
 
 @router.get("/games/describe")
-async def describe(request: Request, hall: TheHall, name: str = "", position: str = "") -> dict[str, Any]:
+async def describe(
+    request: Request, hall: TheHall, viewer: ViewerName, name: str = "", position: str = ""
+) -> dict[str, Any]:
     """The form asks at every key, so a name that is not yet right is an answer like any other."""
-    return await hall.slow_games.run(_describe, name, position, translator(request))
+    _ = translator(request)
+    try:
+        game = await hall.variants.game_named(name, viewer)
+        is_saved = name.startswith(variants.PREFIX)
+        title = hall.variants.find(name.partition(":")[2], viewer).title if is_saved else game_title(game.name, _)
+        return {"title": title, **await hall.slow_games.run(_describe, game, position)}
+    except PlyhallError as error:
+        return {"name": name, "title": name, "error": error.translated(_)}
 
 
 @router.get("/challenges/{key}")
@@ -122,4 +134,5 @@ async def challenge(request: Request, hall: TheHall, viewer: Viewer, key: str) -
         raise HallError("no-such-offer", "This challenge has been withdrawn.")
     picture = _picture(offer.start or await hall.slow_games.run(offer.game.start))
     is_mine = viewer and viewer.name == offer.asker
-    return await page(request, "challenge.html", offer=offer, picture=picture, is_mine=is_mine)
+    variant = hall.variants.of(offer.game, offer.people, viewer.name if viewer else None)
+    return await page(request, "challenge.html", offer=offer, picture=picture, is_mine=is_mine, variant=variant)

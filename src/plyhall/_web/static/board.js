@@ -1,7 +1,7 @@
 /** Draws a picture, and the marks on it. It redraws only the pieces that have changed. */
 
 import { fill, svg } from "./dom.js";
-import { badge, drawBases, drawBoard, drawPiece, pathThrough, squares } from "./drawing.js";
+import { drawBases, drawBoard, drawLabels, drawPiece, drawStack, pathThrough, squares } from "./drawing.js";
 import { Layout } from "./layout.js";
 import { partsOf } from "./notation.js";
 
@@ -15,6 +15,8 @@ import { partsOf } from "./notation.js";
  * @property {string[]} [chosen] what has been clicked so far
  * @property {string[]} [ghosts] pieces of the side to move that are not played yet
  * @property {{spaces: string[], drawn: boolean}[]} [chains]
+ * @property {Record<string, number>} [areas] the seat to which a count gives each space
+ * @property {string[]} [advised] the spaces of a hint
  * @property {string} [aim] under the pointer or the keyboard's cursor
  *
  * @typedef {{move: string, kind: string, text?: string}} Note what is written on the board about a move
@@ -29,9 +31,10 @@ export class Board {
   #pieces = svg("g");
   #over = svg("g");
   #notes = svg("g");
-  element = svg("svg", { "aria-hidden": "true" }, this.#ground, this.#under, this.#bases, this.#pieces, this.#over, this.#notes);
   /** @type {Map<string, Note[]>} by who wrote them */
   #noted = new Map();
+  #labels = svg("g", { class: "labels" });
+  element = svg("svg", { "aria-hidden": "true" }, this.#ground, this.#under, this.#bases, this.#pieces, this.#over, this.#notes, this.#labels);
   /** @type {Map<string, {stack: string, element: SVGElement}>} */
   #drawn = new Map();
   /** @type {Picture | undefined} */
@@ -62,6 +65,7 @@ export class Board {
       this.element.setAttribute("viewBox", `0 0 ${layout.width} ${layout.height}`);
       this.element.setAttribute("class", `board ${picture.grid}`);
       fill(this.#ground, drawBoard(picture, layout));
+      fill(this.#labels, this.labelled ? drawLabels(layout) : []);
       fill(this.#pieces, []);
       this.#drawn.clear();
       this.#drawNotes();
@@ -104,6 +108,20 @@ export class Board {
     fill(this.#notes, [...this.#noted.values()].flat().reverse().map(draw));
   }
 
+  /**
+   * Keep the coordinates at the edges of what is in sight.
+   * @param {number} left
+   * @param {number} top
+   * @param {number} bottom
+   */
+  pinLabels(left, top, bottom) {
+    const { layout } = this;
+    if (layout?.slices.length !== 1) return;
+    const down = layout.upward === layout.mirrored ? top : Math.min(bottom - layout.height, 0);
+    this.#labels.querySelector(".columns-ruler")?.setAttribute("transform", `translate(0 ${down})`);
+    this.#labels.querySelector(".rows-ruler")?.setAttribute("transform", `translate(${left} 0)`);
+  }
+
   /** @param {string} space */
   pieceAt(space) {
     return this.#drawn.get(space)?.element;
@@ -128,9 +146,10 @@ export class Board {
       if (old?.stack === String(stack)) continue;
       const [[seat, kind, dead]] = stack;
       const [x, y] = layout.centre(space);
-      const piece = drawPiece(figures, this.colour(seat), kind);
+      const top = drawPiece(figures, this.colour(seat), kind);
+      const piece = stack.length > 1 ? drawStack(top, stack.slice(1).map(([owner]) => this.colour(owner))) : top;
       const element = svg("g", { transform: `translate(${x} ${y})`, class: dead ? "dead" : null, "data-space": space }, piece);
-      if (stack.length > 1) piece.append(badge(String(stack.length), 0.3));
+      if (stack.length > 1) element.append(svg("title", {}, stack.map(([owner, letter]) => `${letter || "*"}${owner + 1}`).join(" ")));
       old?.element.remove();
       this.#pieces.append(element);
       this.#drawn.set(space, { stack: String(stack), element });
@@ -152,11 +171,12 @@ export class Board {
    * @param {Layout} layout
    * @param {Marks} marks
    */
-  #mark({ grid, figures, pieces, turn }, layout, { move = "", before, hints = [], chosen = [], ghosts = [], chains = [], aim }) {
+  #mark({ grid, figures, pieces, turn, checked = [] }, layout, { move = "", before, areas = {}, advised = [], hints = [], chosen = [], ghosts = [], chains = [], aim }) {
     const ring = (/** @type {string} */ space, /** @type {string} */ kind, /** @type {number} */ r) => {
       const [cx, cy] = layout.centre(space);
       return svg("circle", { class: kind, cx, cy, r, "data-space": space });
     };
+    const marksCells = grid === "chequered" || grid === "lines";
     const [first] = partsOf(move);
     const last = first.length > 1 && first[0].space === first.at(-1)?.space ? [] : first.map((step) => step.space);
     const flips = Object.keys(grid === "cells" && before ? before.pieces : {}).filter(
@@ -164,7 +184,11 @@ export class Board {
     );
     const [aimX, aimY] = aim ? layout.centre(aim) : [];
     fill(this.#under, [
-      grid === "chequered" && svg("path", { class: "last-cells", d: squares(last, layout) }),
+      ...[...new Set(Object.values(areas))].map((seat) =>
+        svg("path", { class: `area ${this.colour(seat)}`, d: squares(Object.keys(areas).filter((space) => areas[space] === seat), layout) }),
+      ),
+      ...checked.map((space) => ring(space, "checked", 0.5)),
+      marksCells && svg("path", { class: "last-cells", d: squares(last, layout) }),
       grid !== "crossings" && svg("path", { class: "chosen-cells", d: squares(chosen, layout) }),
       aim && grid === "crossings" && svg("path", { class: "sights", d: `M${aimX} 0V${layout.height}M0 ${aimY}H${layout.width}` }),
     ]);
@@ -173,7 +197,8 @@ export class Board {
         svg("path", { class: `chain ${this.colour(turn)} ${drawn ? "drawn" : ""}`, d: pathThrough(spaces, layout) }),
       ),
       ...flips.map((space) => ring(space, "flip", 0.045)),
-      ...(grid === "chequered" ? [] : last.map((space) => ring(space, "last", grid === "cells" ? 0.11 : 0.46))),
+      ...advised.map((space) => ring(space, "advised", 0.45)),
+      ...(marksCells ? [] : last.map((space) => ring(space, "last", grid === "cells" ? 0.11 : 0.46))),
       ...hints.map((space) => (space in pieces ? ring(space, "hint taken", 0.44) : ring(space, "hint", 0.13))),
       ...(grid === "crossings" ? chosen.map((space) => ring(space, "chosen", 0.42)) : []),
       ...ghosts.map((space) =>

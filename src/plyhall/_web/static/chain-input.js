@@ -1,11 +1,11 @@
 /** Makes a move in a game of chains: a dot, a pass or a stop, with any chains. The server says what each would do. */
 
 import { html } from "./dom.js";
-import { _, language } from "./i18n.js";
-import { PASS, STOP } from "./notation.js";
+import { _ } from "./i18n.js";
+import { PASS, STOP, isSameChain } from "./notation.js";
 import { button } from "./panel.js";
 import { yourTurn } from "./listed-input.js";
-import { ending } from "./words.js";
+import { ending, sentence } from "./words.js";
 
 export class ChainInput {
   /** The move is being put together, and waits for a button. */
@@ -48,7 +48,7 @@ export class ChainInput {
 
   /** @param {import("./listed-input.js").Preview} preview */
   #complain({ illegal = "", why = "" }) {
-    this.turn.complain(this.turn.refusal(illegal) + (illegal === "Illegal-Enclosure" && language === "en" ? ` Here, ${why}.` : ""));
+    this.turn.complain(this.turn.refusal(illegal) + (illegal === "Illegal-Enclosure" ? ` ${sentence(why)}` : ""));
   }
 
   /** @param {string} act */
@@ -93,7 +93,9 @@ export class ChainInput {
   #extend(dots, space) {
     if (space === dots[0] && dots.length > 2) {
       this.#drawing = undefined;
-      this.#choose([...this.#chains, [...dots, space].join(":")]);
+      const drawn = [...dots, space].join(":");
+      const known = [...this.#offered, ...this.#chains].find((chain) => isSameChain(chain, drawn));
+      this.#choose([...new Set([...this.#chains, known ?? drawn])]);
     } else if (space === dots.at(-1)) dots.pop();
     else if (dots.includes(space)) dots.length = dots.indexOf(space) + 1;
     else dots.push(space);

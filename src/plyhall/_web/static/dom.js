@@ -78,3 +78,14 @@ export function refill(element, children) {
   fill(element, made);
   if (place >= 0) /** @type {HTMLElement | undefined} */ (controls()[place])?.focus({ preventScroll: true });
 }
+
+/**
+ * Show times in the reader's zone.
+ * @param {ParentNode} parent
+ */
+export function localiseTimes(parent) {
+  const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" });
+  for (const time of parent.querySelectorAll("time")) {
+    if (time.dateTime.includes("T")) time.textContent = format.format(new Date(time.dateTime));
+  }
+}

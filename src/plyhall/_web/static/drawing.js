@@ -17,6 +17,7 @@ const FIGURES = {
   king: ["M30 78l-3-13Q11 51 19 39t27 0V26h-8v-8h8v-8h8v8h8v8h-8v13q19-12 27 0t-8 26l-3 13z", "M50 43v18M32 68h36"],
 };
 const MOST_LABELS = 60;
+const MOST_LAYERS = 4;
 
 const CROWN = "M-.2 .15l-.05-.28.14.11L0-.21l.11.19.14-.11-.05.28z";
 
@@ -46,10 +47,24 @@ export function drawPiece(figures, colour, kind) {
 }
 
 /**
+ * A stack seen from the side: its top piece, on a slab for each of the others.
+ * @param {SVGElement} top
+ * @param {string[]} colours of the others, from the top down
+ */
+export function drawStack(top, colours) {
+  const under = colours.slice(0, MOST_LAYERS).reverse();
+  const slabs = under.map((colour, height) =>
+    svg("rect", { class: `slab ${colour}`, x: -0.36, y: 0.35 - 0.11 * height, width: 0.72, height: 0.11, rx: 0.05 }),
+  );
+  const raised = svg("g", { transform: `translate(0 ${-0.055 * under.length}) scale(${1 - 0.11 * under.length})` }, top);
+  return svg("g", {}, ...slabs, raised, svg("g", { class: "piece" }, badge(String(colours.length + 1), 0.3)));
+}
+
+/**
  * @param {string} text
  * @param {number} x
  */
-export function badge(text, x) {
+function badge(text, x) {
   return svg("g", { class: "tag" }, svg("circle", { cx: x, cy: -0.3, r: 0.17 }), label(text, x, -0.3, 0.24));
 }
 
@@ -73,10 +88,10 @@ function strokes(count, stroke) {
 }
 
 /**
- * @param {Picture["grid"]} grid
+ * @param {Picture} picture
  * @param {Layout} layout
  */
-function drawSlice(grid, layout) {
+function drawSlice({ grid, river }, layout) {
   const { across, down } = layout;
   const shapes = [svg("rect", { class: "ground", width: across, height: down })];
   /** @type {SVGElement[]} */
@@ -88,6 +103,12 @@ function drawSlice(grid, layout) {
       strokes(Math.ceil(across / 2), (i) => `M${2 * i} 0h1v${down}h-1z`) +
       strokes(Math.ceil(down / 2), (i) => `M0 ${2 * i}v1h${across}v-1z`);
     lines.push(svg("path", { class: "dark-cells", d: d + (isDark ? `M0 0h${across}v${down}H0z` : "") }));
+  } else if (grid === "lines") {
+    const banks = river ? [layout.y(river), layout.y(river + 1)].sort((a, b) => a - b) : [];
+    const gap = (/** @type {number} */ i) => (river && i > 0 && i < across - 1 ? `V${banks[0]}m0 1` : "");
+    const d = strokes(across, (i) => `M${i + 0.5} .5${gap(i)}V${down - 0.5}`) + strokes(down, (i) => `M.5 ${i + 0.5}H${across - 0.5}`);
+    if (river) lines.push(svg("rect", { class: "river", x: 0.5, y: banks[0], width: across - 1, height: 1 }));
+    lines.push(svg("path", { class: "rules", d }));
   } else {
     const [shift, more] = grid === "crossings" ? [0.5, 0] : [0, 1];
     const d =
@@ -99,24 +120,21 @@ function drawSlice(grid, layout) {
 }
 
 /**
+ * The coordinates of each slice.
  * @param {Layout} layout
- * @param {number[]} slice
  */
-function drawLabels(layout, slice) {
-  const { margin, type, columns, rows } = layout;
-  const every = Math.ceil(Math.max(layout.across, layout.down) / MOST_LABELS);
-  const [atTop, group] = [-margin / 2, svg("g", { class: "labels" })];
-  const y = layout.upward === layout.mirrored ? atTop : layout.down - atTop;
-  for (let column = columns[0]; column <= columns[1]; column += every) {
-    group.append(label(columnName(column), layout.x(column), y, type));
-  }
-  for (let row = rows[0]; row <= rows[1] && layout.dimensions > 1; row += every) {
-    group.append(label(String(row), atTop, layout.y(row), type));
-  }
-  if (slice.length && slice.every(Number.isInteger)) {
-    group.append(label(`…${spaceName(slice)}`, layout.across / 2, layout.down - y, type));
-  }
-  return group;
+export function drawLabels(layout) {
+  const { margin, type, columns, rows, across, down } = layout;
+  const every = Math.ceil(Math.max(across, down) / MOST_LABELS);
+  const y = layout.upward === layout.mirrored ? -margin / 2 : down + margin / 2;
+  return layout.slices.map((slice, number) => {
+    const above = svg("g", { class: "columns-ruler" }, svg("rect", { x: -margin, y: y - margin / 2, width: across + 2 * margin, height: margin }));
+    const beside = svg("g", { class: "rows-ruler" }, svg("rect", { x: -margin, y: 0, width: margin, height: down }));
+    for (let column = columns[0]; column <= columns[1]; column += every) above.append(label(columnName(column), layout.x(column), y, type));
+    for (let row = rows[0]; row <= rows[1] && layout.dimensions > 1; row += every) beside.append(label(String(row), -margin / 2, layout.y(row), type));
+    const name = slice.length > 0 && slice.every(Number.isInteger) && label(`…${spaceName(slice)}`, across / 2, down - y, type);
+    return svg("g", { transform: `translate(${layout.corner(number).join(" ")})` }, beside, above, name);
+  });
 }
 
 /**
@@ -124,16 +142,13 @@ function drawLabels(layout, slice) {
  * @param {Picture} picture
  * @param {Layout} layout
  */
-export function drawBoard({ grid, missing }, layout) {
-  const slices = layout.slices.map((slice, number) =>
-    svg(
-      "g",
-      { transform: `translate(${layout.corner(number).join(" ")})` },
-      ...drawSlice(grid, layout),
-      layout.labelled && drawLabels(layout, slice),
-    ),
-  );
-  return [...slices, svg("path", { class: "missing", d: squares(missing, layout) })];
+export function drawBoard(picture, layout) {
+  const { missing, lines = [] } = picture;
+  return [
+    ...layout.slices.map((_slice, number) => svg("g", { transform: `translate(${layout.corner(number).join(" ")})` }, ...drawSlice(picture, layout))),
+    svg("path", { class: "rules", d: lines.map((line) => pathThrough(line, layout)).join("") }),
+    svg("path", { class: "missing", d: squares(missing, layout) }),
+  ];
 }
 
 /**

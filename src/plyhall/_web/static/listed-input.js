@@ -130,10 +130,18 @@ export class BidInput extends ListedInput {
   #bid = html("input", { type: "number", value: 0, step: 0.01, min: -999, max: 999, required: true, name: "bid" });
   #send = html("button", { class: "primary", disabled: true }, _("Click your first move"));
   #form;
+  #key;
 
-  /** @param {Turn} turn */
-  constructor(turn) {
+  /**
+   * @param {Turn} turn
+   * @param {string} key under which the draft outlasts a lost connection or a reload
+   */
+  constructor(turn, key) {
     super({ ...turn, play: (move) => this.#choose(move) });
+    this.#key = key;
+    const [bid, move] = JSON.parse(sessionStorage.getItem(key) ?? '["0", ""]');
+    this.#bid.value = bid;
+    this.#bid.addEventListener("input", () => this.#keepDraft());
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       const bid = this.#bid.valueAsNumber;
@@ -141,13 +149,18 @@ export class BidInput extends ListedInput {
     };
     const help = _("Bid the margin that you expect for the side to move. The higher bidder takes that side, and must beat the mean of the bids.");
     this.#form = html("form", { class: "bid", onsubmit }, html("small", {}, help), html("label", {}, _("Your bid"), this.#bid), this.#send);
-    if (this.options.length === 1) this.#choose(this.options[0].move);
+    if (move || this.options.length === 1) this.#choose(move || this.options[0].move);
+  }
+
+  #keepDraft() {
+    sessionStorage.setItem(this.#key, JSON.stringify([this.#bid.value, this.#move]));
   }
 
   /** @param {string} move */
   #choose(move) {
     this.cancel();
     this.#move = move;
+    this.#keepDraft();
     this.#send.disabled = false;
     this.#send.textContent = _("Play %(move)s with this bid", { move });
   }

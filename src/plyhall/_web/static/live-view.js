@@ -1,14 +1,14 @@
 /** Follows a match in progress on the stage, as a player or a watcher. */
 
-import { byId, html } from "./dom.js";
+import { html } from "./dom.js";
 import { ChainInput } from "./chain-input.js";
 import { FreeInput } from "./free-input.js";
 import { _ } from "./i18n.js";
 import { batched } from "./connection.js";
 import { LiveMatch, MATCH_VERBS } from "./live.js";
-import { PASS } from "./notation.js";
+import { PASS, partsOf } from "./notation.js";
 import { BidInput, ListedInput } from "./listed-input.js";
-import { refusal } from "./words.js";
+import { moveLabel, refusal } from "./words.js";
 
 /**
  * @typedef {import("./live.js").LiveBoard} LiveBoard
@@ -71,6 +71,17 @@ export class LiveView {
       stage.panels[+number]?.complain(refusal(/'(Illegal-[^']*)'$/.exec(words.join(" "))?.[1] ?? "", about.refusals));
       this.redraw();
     });
+    line.on("hint", ({ words: [place, ply, ...move] }) => {
+      const [id, number] = place.split(".");
+      const head = this.match.boards[+number]?.head;
+      if (id !== about.id || head?.ply !== +ply) return;
+      const spaces = partsOf(move.join(" "))[0].map((step) => step.space);
+      stage.panels[+number].advice = { step: head, spaces, text: _("Hint: %(move)s", { move: moveLabel(move.join(" ")) }) };
+      this.redraw();
+    });
+    line.on("paused", ({ words }) => {
+      if (words[0] === `${about.id}.0` && line.ready && this.#isPaused !== this.match.isPaused) this.#learnPause(this.match.isPaused);
+    });
     line.on("running", ({ words }) => this.#learnRunning(words[1] === "1"));
     setInterval(() => this.#tick(), TICK_MS);
     setInterval(() => this.#askWhetherRunning(), ASK_RUNNING_MS);
@@ -97,7 +108,12 @@ export class LiveView {
     const isSure = isRunning || this.#seemsPaused;
     this.#seemsPaused = !isRunning;
     if (isRunning !== this.#isPaused || !isSure) return;
-    this.#isPaused = !isRunning;
+    this.#learnPause(!isRunning);
+  }
+
+  /** @param {boolean} isPaused */
+  #learnPause(isPaused) {
+    this.#isPaused = isPaused;
     if (!this.match.result) this.#watch();
   }
 
@@ -176,10 +192,15 @@ export class LiveView {
       redraw: () => panel.redraw(),
       names: () => panel.names(),
     };
-    if (board.isBidding) return new BidInput(turn);
+    if (board.isBidding) return new BidInput(turn, `bid ${this.about.id}`);
     if (turn.entry === "free") return new FreeInput(turn);
     if (legal.length === 1 && legal[0] === PASS) setTimeout(() => turn.play(PASS), FORCED_PASS_MS);
     return turn.entry === "chains" ? new ChainInput(turn, this.#declined) : new ListedInput(turn);
+  }
+
+  /** @param {LiveBoard} board */
+  #hasExtraMove({ head, outcome }) {
+    return !outcome && head.seat !== undefined && head.seat === head.whole?.turn;
   }
 
   /** @param {LiveBoard} board */
@@ -190,6 +211,7 @@ export class LiveView {
     if (board.isHeld) return _("Your bid is sealed. Waiting for the other one.");
     if (board.isBidding) return _("The players are bidding for the colours.");
     if (this.match.isWaiting(board)) return _("Your move stays hidden until the other board has moved.");
+    if (this.#hasExtraMove(board)) return _("%(name)s has earned another move.", { name: board.players[board.head.seat ?? 0] });
     return _("%(name)s is to move.", { name: board.players[board.head.whole?.turn ?? 0] });
   }
 
@@ -212,12 +234,11 @@ export class LiveView {
       panel.input = canMove ? this.#inputs.get(head) : undefined;
       const status = this.#status(board);
       panel.status = status ? [html("span", { class: "muted" }, status)] : [];
+      panel.aside = this.#hasExtraMove(board) ? _("You have earned another move.") : "";
       panel.element.classList.toggle("due", board.isDue);
     }
     stage.draw();
     this.#tick();
-    const late = boards.flatMap((board) => (board.overran && !match.result ? [board.overran] : []));
-    byId("overtime").textContent = late.map((name) => _("%(name)s is in overtime, and can no longer win that board.", { name })).join(" ");
     this.onDraw();
   }
 }

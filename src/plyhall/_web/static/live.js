@@ -4,7 +4,7 @@ import { Step } from "./tree.js";
 
 /** @typedef {import("./connection.js").Message} Message */
 
-export const MATCH_VERBS = "start moved state diagram legal turn held overtime proposed rejected out end result";
+export const MATCH_VERBS = "start moved state diagram legal turn held proposed rejected objected paused out end result";
 
 /** @param {string | undefined} list */
 const numbers = (list) => (list ?? "").split(",").map(Number);
@@ -23,8 +23,6 @@ export class LiveBoard {
   isHeld = false;
   /** @type {string[]} */
   seats = [];
-  /** @type {string | undefined} */
-  overran;
   /** @type {import("./tree.js").Outcome | null} */
   outcome = null;
 
@@ -47,7 +45,6 @@ export class LiveBoard {
     } else if (verb === "diagram" && isPresent) Object.assign(this.head, { whole: json, scores: json.scores });
     else if (verb === "legal") this.legal = rest;
     else if (verb === "held") [this.isHeld, this.isDue] = [true, false];
-    else if (verb === "overtime") this.overran = second;
     else if (verb === "end") {
       const thinker = this.head.whole?.turn ?? -1;
       if (!this.outcome && thinker in this.clocks) this.clocks[thinker] -= performance.now() - this.readAt;
@@ -68,6 +65,12 @@ export class LiveMatch {
   proposals = new Map();
   /** @type {Set<string>} those who have left a game for three or more */
   out = new Set();
+  /** The last `rejected` came from the only one who had proposed anything. */
+  wasWithdrawn = false;
+  /** By agreement. */
+  isPaused = false;
+  /** @type {{by: string, text: string} | undefined} to the move that must now be made again */
+  objection;
   /** @type {Message["fields"] | undefined} */
   result;
 
@@ -86,12 +89,24 @@ export class LiveMatch {
     const wasWaiting = this.boards.map((each) => this.isWaiting(each));
     if (verb === "result") this.result = fields;
     else if (verb === "proposed") this.proposals.set(fields.by ?? "", { kind: words[1], value: fields.value });
+    else if (verb === "rejected") this.wasWithdrawn = this.proposals.size === 1 && this.proposals.has(fields.by ?? "");
+    else if (verb === "paused") this.#pause(words[1] === "1");
+    else if (verb === "objected") this.objection = { by: words[2], text: words.slice(3).join(" ") };
     else if (verb === "out") this.out.add(words[1]);
     else board?.hear(message);
+    if (verb === "start") this.isPaused = false;
+    if (verb === "start" || verb === "moved") this.objection = undefined;
     if (["start", "moved", "held", "rejected", "out", "result"].includes(verb)) this.proposals.clear();
     for (const [i, each] of this.boards.entries()) {
       if (wasWaiting[i] && !this.isWaiting(each)) each.readAt = performance.now();
     }
+  }
+
+  /** @param {boolean} isPaused */
+  #pause(isPaused) {
+    this.isPaused = isPaused;
+    // After `start` this line follows the standing proposals, which are then of other kinds.
+    for (const [name, { kind }] of this.proposals) if (kind === (isPaused ? "pause" : "unpause")) this.proposals.delete(name);
   }
 
   /**

@@ -9,7 +9,9 @@ import { refill } from "./panel.js";
 import { placeOf } from "./lines.js";
 import { LiveView } from "./live-view.js";
 import { Stage } from "./stage.js";
-import { openChat } from "./talk.js";
+import { Details } from "./details.js";
+import { remarksOf } from "./notation.js";
+import { Talk } from "./talk.js";
 import { sheetOf } from "./tree.js";
 import { complaint, verdict } from "./words.js";
 
@@ -26,6 +28,9 @@ import { complaint, verdict } from "./words.js";
  * @property {boolean} rules
  * @property {"placement" | "path" | "chains" | "free"} entry
  * @property {Record<string, string>} refusals
+ * @property {boolean} hints
+ * @property {boolean} tournament
+ * @property {boolean} extra a move can earn another
  * @property {boolean} counts
  * @property {boolean} chains
  */
@@ -33,6 +38,22 @@ import { complaint, verdict } from "./words.js";
 /** @type {About} */
 const about = JSON.parse(byId("match").dataset.about ?? "");
 const stage = new Stage();
+const talk = new Talk(about.id, stage);
+const details = new Details(about.id, stage);
+
+/** @param {{actions: import("./dom.js").Child[], pending: import("./dom.js").Child[]}} controls */
+function showControls({ actions, pending }) {
+  refill(byId("actions"), actions);
+  refill(byId("proposal"), pending);
+}
+
+/** On a phone the side panel is below the fold, so what needs an answer floats with the other news. */
+function placeAlerts() {
+  const narrow = matchMedia("(max-width: 56rem)");
+  const place = () => (narrow.matches ? byId("tray").prepend(byId("alerts")) : byId("held").after(byId("alerts")));
+  narrow.addEventListener("change", place);
+  place();
+}
 
 /** @returns {Promise<import("./tree.js").Sheet[]>} */
 async function fetchSheets() {
@@ -53,7 +74,6 @@ function showResult({ winner = "", margins, aborted }) {
 }
 
 async function showAftermath() {
-  byId("downloads").hidden = false;
   byId("typing").hidden = true;
   if (!stage.sheets.length) return;
   stage.followAddress(about.live ? placeOf(stage.current(), stage.active) : undefined);
@@ -87,9 +107,7 @@ function pastFiller(view) {
 function showErrors(line) {
   line.on("error", ({ words }) => (byId("trouble").textContent = complaint(words)));
   byId("actions").addEventListener("click", () => (byId("trouble").textContent = ""));
-  line.on("rejected", ({ words, fields: { by = "" } }) => {
-    if (words[0] === `${about.id}.0` && by !== line.name) byId("trouble").textContent = _("%(name)s has declined.", { name: by });
-  });
+  byId("trouble").addEventListener("click", () => (byId("trouble").textContent = ""));
   line.on("moved", ({ words }) => words[0].startsWith(`${about.id}.`) && (byId("trouble").textContent = ""));
 }
 
@@ -104,10 +122,33 @@ function follow() {
   const proposals = new Proposals(line, about.id, about, () => view.draw());
   const fillPast = pastFiller(view);
   let isOver = false;
+  let areDetailsOld = true;
+  /** @type {import("./tree.js").Step | undefined} */
+  let filledFor;
+  line.on("start moved proposed rejected paused overtime out end result", ({ verb, words }) => {
+    view.redraw();
+    // A move changes them only by clearing a proposal to count.
+    if (words[0].split(".")[0] === about.id) areDetailsOld ||= verb !== "moved" || details.hasTally;
+  });
+  line.on("rejected", ({ words, fields: { by: name = "" } }) => {
+    if (words[0] !== `${about.id}.0` || name === line.name) return;
+    byId("trouble").textContent = match.wasWithdrawn ? _("%(name)s has withdrawn the proposal.", { name }) : _("%(name)s has declined.", { name });
+  });
   view.onDraw = () => {
     showKomi();
-    const actions = () => (match.result ? proposals.afterwards(news.offers) : proposals.duringPlay(match));
-    refill(byId("actions"), view.isPlayer ? actions() : []);
+    if (!view.isPlayer) showControls({ actions: [], pending: [] });
+    else if (match.result) showControls(proposals.afterwards(news.offers));
+    else showControls({ actions: proposals.duringPlay(match), pending: proposals.pending(match) });
+    talk.draw();
+    // After a reload only the frames tell who made a move, which matters for its messages and for an extra turn.
+    const needsSeat = (/** @type {import("./tree.js").Step} */ step) =>
+      step.parent && step.seat === undefined && (about.extra || remarksOf(step.move).length);
+    if (filledFor !== match.boards[0].root && match.boards.some((board) => board.root.line().some(needsSeat))) {
+      filledFor = match.boards[0].root;
+      fillPast();
+    }
+    if (areDetailsOld) details.load();
+    areDetailsOld = false;
     byId("typing").hidden = !view.isPlayer || Boolean(match.result);
     if (!match.result || isOver) return;
     isOver = true;
@@ -127,7 +168,7 @@ function follow() {
     input.value = "";
   });
   showErrors(line);
-  openChat(line, about.id);
+  talk.open(line);
 }
 
 async function replay() {
@@ -137,6 +178,8 @@ async function replay() {
     panel.seat = about.imported ? -1 : stage.sheets[number].players.indexOf(about.viewer);
   }
   stage.draw();
+  details.load();
+  talk.load();
   showKomi();
   showAftermath();
 }
@@ -144,13 +187,14 @@ async function replay() {
 function offerRematch() {
   const line = new Connection();
   const news = new News(line, { showsItself: (offer) => offer.rematch === about.id });
-  const draw = () => refill(byId("actions"), proposals.afterwards(news.offers));
+  const draw = () => showControls(proposals.afterwards(news.offers));
   const proposals = new Proposals(line, about.id, about, draw);
   line.on("ready offer withdrawn", batched(draw));
   showErrors(line);
-  if (byId("chat").dataset.lingers) openChat(line, about.id);
+  if (byId("chat").dataset.lingers) talk.open(line);
 }
 
+placeAlerts();
 if (about.live) follow();
 else replay();
 if (!about.live && !about.imported && about.players.includes(about.viewer)) offerRematch();

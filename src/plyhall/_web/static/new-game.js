@@ -1,9 +1,9 @@
 /** The new-game form. The server spells a game's name from its fields, and says whether there is such a game. */
 
 import { Board } from "./board.js";
-import { byId, fill } from "./dom.js";
+import { byId, fill, html } from "./dom.js";
 import { _ } from "./i18n.js";
-import { describe, isProgram } from "./words.js";
+import { colourName, describe, isProgram } from "./words.js";
 
 const form = /** @type {HTMLFormElement} */ (byId("new-game"));
 const dialog = /** @type {HTMLDialogElement} */ (form.closest("dialog"));
@@ -44,10 +44,16 @@ async function spell(changed) {
 
 async function showGame() {
   const [name, position] = [value("name"), value("position")];
-  const { title, error = "", picture } = await describe(name, position);
+  const { title, error = "", picture, choosable } = await describe(name, position);
   if (name !== value("name") || position !== value("position")) return;
   byId("name-trouble").textContent = error;
   byId("name-title").textContent = error ? "" : title;
+  const hasOwnField = !byId("game-fields").hidden && form.querySelector("fieldset:not([hidden]) [name=colour]");
+  const colours = choosable && !hasOwnField ? (picture?.colours ?? []) : [];
+  if (!error && byId("seats").dataset.colours !== String(colours)) {
+    Object.assign(byId("seats"), { hidden: !colours.length }).dataset.colours = String(colours);
+    fill(field("seat"), [html("option", { value: "" }, _("By lot")), ...colours.map((colour, i) => html("option", { value: i + 1 }, colourName(colour)))]);
+  }
   if (picture) board.show(picture);
   fill(byId("name-picture"), [picture && board.element]);
 }
@@ -86,7 +92,7 @@ export function setUpForm(line) {
     const opponent = value("opponent");
     const to = opponent === "player" ? value("player") : isProgram(opponent) ? opponent : "";
     const words = [value("name"), `clock=${value("clock") || value("own-clock")}`, to && `to=${to}`];
-    words.push(opponent === "link" ? "link=1" : "", value("rated") && "rated=1", position ? `position=${position}` : "", "keep=1");
+    words.push(opponent === "link" ? "link=1" : "", value("rated") && "rated=1", position ? `position=${position}` : "", value("seat") && `seat=${value("seat")}`, "keep=1");
     line.sendOnce(`ask ${words.filter(Boolean).map((word) => word.replace(/\s/g, "")).join(" ")}`);
   });
   line.on("offer", ({ fields }) => fields.from === line.name && dialog.close());

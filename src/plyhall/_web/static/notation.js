@@ -41,3 +41,22 @@ export function partsOf(move) {
 export function withoutMessages(move) {
   return move.replace(/'[^']*'/g, "");
 }
+
+/**
+ * A move's messages that are meant for people.
+ * @param {string} move
+ */
+export function remarksOf(move) {
+  const messages = [...move.matchAll(/'([^']*)'/g)].map(([, message]) => message);
+  return messages.filter((message) => !/^((Bid|Eval|Time)[-+][\d.]+|Stop|Out|Capture|Remove|)$/i.test(message));
+}
+
+/**
+ * Whether two closed paths are one, from whichever dot and in whichever direction they are written.
+ * @param {string} one
+ * @param {string} other
+ */
+export function isSameChain(one, other) {
+  const links = (/** @type {string} */ chain) => chain.split(":").slice(1).map((dot, i) => [chain.split(":")[i], dot].sort().join()).sort().join(" ");
+  return links(one) === links(other);
+}

@@ -6,7 +6,7 @@ import { _ } from "./i18n.js";
 import { partsOf } from "./notation.js";
 import { Surface } from "./surface.js";
 import { outcomeAt } from "./tree.js";
-import { clockFace, ending, moveLabel, playerLink } from "./words.js";
+import { clockFace, colourName, ending, moveLabel, playerLink } from "./words.js";
 
 /**
  * @typedef {import("./tree.js").Picture} Picture
@@ -39,6 +39,12 @@ export class Panel {
   /** Names are accounts of this server. */
   linked = true;
   turned = false;
+  /** Said beside the input's own prompt. */
+  aside = "";
+  /** @type {Record<string, number> | undefined} what a count gives to each seat, in the last position */
+  areas;
+  /** @type {{step: import("./tree.js").Step, spaces: string[], text: string} | undefined} a hint */
+  advice;
   #above = html("div", { class: "sides" });
   #below = html("div", { class: "sides" });
   #prompt = html("div", { class: "prompt" });
@@ -63,8 +69,8 @@ export class Panel {
       button("−", () => this.surface.magnify(1 / 1.5), { "aria-label": _("Zoom out") }),
       button("+", () => this.surface.magnify(1.5), { "aria-label": _("Zoom in") }),
     );
-    const foot = html("div", { class: "foot" }, this.#prompt, this.#zoom);
-    const parts = [this.#above, this.surface.element, this.#below, foot, this.#trouble, this.#voice];
+    const foot = html("div", { class: "foot" }, this.#prompt, this.#zoom, this.#trouble);
+    const parts = [this.#above, this.surface.element, this.#below, foot, this.#voice];
     this.element = html("section", { class: "panel" }, ...parts);
   }
 
@@ -83,13 +89,12 @@ export class Panel {
   /** The players' names, or what their seats are called. */
   names() {
     const { seats = [], players = [] } = this.#shown?.sheet ?? {};
-    return seats.map((seat, number) => players[number] || this.#seatName(number) || seat);
+    return seats.map((seat, number) => players[number] || this.#seatName(number) || _(seat));
   }
 
   /** @param {number} seat */
   #seatName(seat) {
-    const names = { black: _("Black"), white: _("White"), blue: _("Blue"), orange: _("Orange") };
-    return /** @type {Record<string, string | undefined>} */ (names)[this.surface.board.colour(seat)];
+    return colourName(this.surface.board.colour(seat));
   }
 
   /**
@@ -135,7 +140,10 @@ export class Panel {
         button(_("Play %(move)s", { move: aim }), confirm, { class: "primary" }),
         button(_("Cancel"), () => this.surface.aimAt(undefined)),
       ]);
-    } else refill(this.#prompt, this.input?.prompt() ?? (this.status.length ? this.status : [result]));
+    } else if (this.input) {
+      const asides = [this.aside, this.advice?.step === step && this.advice.text];
+      refill(this.#prompt, [...this.input.prompt(), ...asides.map((text) => text && html("span", { class: "muted" }, text))]);
+    } else refill(this.#prompt, this.status.length ? this.status : [result]);
   }
 
   #drawBoard() {
@@ -146,7 +154,9 @@ export class Panel {
     board.flipped = (picture.up && sheet.seats.length === 2 && this.seat === 1) !== this.turned;
     const ghosts = [...(marks.ghosts ?? []), ...(aim && this.input?.canPut?.(aim) ? [aim] : [])];
     const isAiming = this.input || this.surface.element === document.activeElement;
-    board.show(picture, { move: step.move, before, ...marks, ghosts, aim: isAiming ? aim : undefined });
+    const areas = step.children.length ? undefined : this.areas;
+    const advised = this.advice?.step === step ? this.advice.spaces : [];
+    board.show(picture, { move: step.move, before, areas, advised, ...marks, ghosts, aim: isAiming ? aim : undefined });
     this.surface.element.classList.toggle("active", Boolean(this.input));
     return picture;
   }
@@ -171,7 +181,7 @@ export class Panel {
    * @param {Picture} picture
    * @param {boolean} isToMove
    */
-  #side(seat, { figures, counted, scores, hands }, isToMove) {
+  #side(seat, { figures, counted, scores, hands, checks = [], checked = [], turn }, isToMove) {
     const colour = this.surface.board.colour(seat);
     const icon = (/** @type {string} */ kind) =>
       svg("svg", { viewBox: "-.5 -.5 1 1", class: "icon", "aria-hidden": "true" }, drawPiece(kind ? figures : {}, colour, kind));
@@ -195,6 +205,8 @@ export class Panel {
       html("span", { class: "unseen" }, this.#seatName(seat)),
       name && this.linked ? playerLink(name) : html("bdi", { class: "player" }, this.names()[seat]),
       counted && html("span", { class: "score", title: _("Score") }, String(scores[seat])),
+      seat in checks && html("span", { class: "badge" }, _("checks to give: %(count)s", { count: checks[seat] })),
+      checked.length > 0 && turn === seat && html("span", { class: "badge check" }, _("in check")),
       html("span", { class: "hand" }, ...held),
       this.#clocks[seat],
     );

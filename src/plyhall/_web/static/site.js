@@ -1,18 +1,11 @@
 /** What every page does: shows its times in the reader's zone, guards its forms, and hears the player's news. */
 
 import { Connection } from "./connection.js";
+import { localiseTimes } from "./dom.js";
 import { guardForms } from "./forms.js";
 import { News } from "./news.js";
 
-const format = new Intl.DateTimeFormat(document.documentElement.lang, {
-  dateStyle: "medium",
-  timeStyle: "short",
-  hourCycle: "h23",
-});
-for (const time of document.querySelectorAll("time")) {
-  if (time.dateTime.includes("T")) time.textContent = format.format(new Date(time.dateTime));
-}
-
+localiseTimes(document);
 guardForms();
 
 function listen() {

@@ -47,6 +47,7 @@ export class Surface {
     element.addEventListener("pointercancel", () => this.#letGo());
     element.addEventListener("click", (event) => this.#click(event));
     element.addEventListener("keydown", (event) => this.#key(event));
+    element.addEventListener("scroll", () => this.#pinLabels());
     element.addEventListener("blur", () => this.aimAt(undefined));
     element.addEventListener("touchstart", (event) => this.#touch(event), { passive: false });
     element.addEventListener("touchmove", (event) => this.#spread(event), { passive: false });
@@ -81,6 +82,12 @@ export class Surface {
     const after = this.board.element.getBoundingClientRect();
     const growth = after.width / before.width;
     this.element.scrollBy(after.x + (clientX - before.x) * growth - clientX, after.y + (clientY - before.y) * growth - clientY);
+    this.#pinLabels();
+  }
+
+  #pinLabels() {
+    const { scrollLeft, scrollTop, clientHeight } = this.element;
+    this.board.pinLabels(scrollLeft / this.scale, scrollTop / this.scale, (scrollTop + clientHeight) / this.scale);
   }
 
   /** @param {string} space to scroll to, if it is out of sight */

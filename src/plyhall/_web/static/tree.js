@@ -5,7 +5,11 @@
  *
  * @typedef {object} Picture what the protocol's `diagram` line holds
  * @property {[number, number][]} axes
- * @property {"cells" | "crossings" | "chequered"} grid
+ * @property {"cells" | "crossings" | "chequered" | "lines"} grid
+ * @property {number | null} [river] the columns are broken between this row and the next
+ * @property {string[][]} [lines] ruled besides the grid
+ * @property {string[]} [checked] pieces in check
+ * @property {number[]} [checks] how many more each seat must give
  * @property {string[]} colours by seat
  * @property {Record<string, string>} figures by kind of piece
  * @property {boolean} counted the scores are worth showing

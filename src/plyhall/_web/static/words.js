@@ -19,6 +19,7 @@ export function refusal(name, own) {
       "Illegal-NotYourTurn": _("It is not your turn."),
       "Illegal-Pass": _("You cannot pass now."),
       "Illegal-GameOver": _("The game is over."),
+      "Illegal-Objection": _("You cannot object now. A move that its player has insisted on stands."),
       "Illegal-BidRequired": _("The first move needs a bid."),
     }[name] ?? _("The rules do not allow that move.")
   );
@@ -31,7 +32,12 @@ export function complaint([code, ...words]) {
     "no-such-offer": _("That offer has been taken or withdrawn."),
     "no-such-player": _("There is no player of that name."),
   }[code];
-  return known ?? `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+  return known ?? sentence(text);
+}
+
+/** @param {string} text an error's */
+export function sentence(text) {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 }
 
 /**
@@ -57,6 +63,8 @@ export function ending({ winner, margin, reason }, names) {
     agreed: _("by agreement"),
     stopped: _("after a stop"),
     abandoned: _("abandoned"),
+    length: _("the game was too long"),
+    unknown: "",
   }[reason];
   return [verdict(winner === null ? "" : names[winner], margin), how ?? reason].filter(Boolean).join(" · ");
 }
@@ -100,11 +108,19 @@ export function playerLink(name) {
  * @property {string} [position] the one asked about, as one word
  * @property {number | null} [asker] the seat that the name gives whoever asks
  * @property {string[]} [seats]
+ * @property {boolean} [choosable] the asker may choose a seat
  * @property {import("./tree.js").Picture} [picture]
  */
 
 /** @type {Map<string, Promise<Description>>} */
 const descriptions = new Map();
+
+/** @param {string} colour as in a diagram */
+export function colourName(colour) {
+  const names = { black: _("Black"), white: _("White"), blue: _("Blue"), orange: _("Orange"), green: _("Green") };
+  const more = { pink: _("Pink"), yellow: _("Yellow"), sky: _("Sky"), brown: _("Brown"), grey: _("Grey") };
+  return /** @type {Record<string, string | undefined>} */ ({ ...names, ...more })[colour] ?? "";
+}
 
 /** @param {string} name */
 export function isProgram(name) {
@@ -141,7 +157,7 @@ export function isCorrespondence(clock) {
 }
 
 /** @param {import("./news.js").Offer} offer */
-export function terms({ from = "", game = "", clock = "", rated, position, definition, settings, seats, variant }) {
+export function terms({ from = "", game = "", clock = "", rated, position, definition, settings, seats, seat, variant }) {
   const [theirs, others] = settings?.split(";").map(clockName) ?? [];
   const notes = html("span", { class: "muted" });
   notes.textContent = [
@@ -150,9 +166,9 @@ export function terms({ from = "", game = "", clock = "", rated, position, defin
     position && _("from a chosen position"),
     definition && _("own rules"),
   ].filter(Boolean).join(" · ");
-  describe(game).then((about) => {
-    const colour = about.seats?.[seats?.split(",").indexOf(from) ?? about.asker ?? -1];
-    if (colour) notes.append(` · ${_("%(name)s plays %(colour)s", { name: from, colour: _(colour) })}`);
+  describe(variant ? `variant:${variant}` : game).then((about) => {
+    const colour = about.picture?.colours[seats?.split(",").indexOf(from) ?? (seat ? +seat - 1 : about.asker) ?? -1];
+    if (colour) notes.append(` · ${_("%(name)s plays %(colour)s", { name: from, colour: colourName(colour) })}`);
   });
   const title = variant ? html("a", { href: `/workshop/${variant}` }, titleOf(`variant:${variant}`)) : titleOf(game);
   return html("span", {}, title, html("br"), notes);

@@ -16,8 +16,9 @@ def say(session: LineSession, line: Line) -> None:
 
 
 @words.verb("tell NAME TEXT…")
-def tell(session: LineSession, line: Line) -> None:
-    session.hall.chat.tell(session.account, *line.arguments("NAME TEXT…"))
+async def tell(session: LineSession, line: Line) -> None:
+    name, text = line.arguments("NAME TEXT…")
+    session.hall.chat.tell(session.account, (await session.hall.find_player(name, session.account.name)).name, text)
     session.answer("ok tell")
 
 

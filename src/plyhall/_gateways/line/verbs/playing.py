@@ -112,7 +112,7 @@ async def _play_slowly(session: LineSession, table: Table, player: int, board: i
 
 
 @words.verb(
-    *(f"{name} BOARD" for name in ("resign", "reject", "draw", "count", "abort")),
+    *(f"{name} BOARD" for name in ("resign", "reject", "draw", "count", "abort", "pause", "unpause")),
     "score BOARD MARGIN",
     "undo BOARD [plies=]",
 )
@@ -120,7 +120,8 @@ def negotiate(session: LineSession, line: Line) -> Pending:
     value: Decimal | None = None
     if line.verb == "score":
         value = parse_number(line.arguments("BOARD MARGIN")[1], "a score")
-    elif line.verb == "undo" and "plies" in line.fields():
+    is_own = line.verb == "undo" and line.fields().get("plies") == "own"
+    if line.verb == "undo" and "plies" in line.fields() and not is_own:
         value = Decimal(whole_number(line.fields()["plies"], "plies"))
 
     def act(table: Table, board: int) -> None:
@@ -130,7 +131,7 @@ def negotiate(session: LineSession, line: Line) -> Pending:
         elif line.verb == "reject":
             table.reject(player)
         else:
-            table.propose(player, line.verb, value)
+            table.propose(player, line.verb, Decimal(table.match.plies_since_choice(player)) if is_own else value)
 
     return at_table(session, line.arguments("BOARD")[0], act)
 

@@ -1,9 +1,10 @@
-"""What a client without rules needs: diagrams, the look of a move before it is played, and whether clocks run."""
+"""What a client without rules needs: the look of a move before it is played, hints, and whether clocks run."""
 
 from typing import Any
 
 from plyhall._gateways.line.session import LineSession
 from plyhall._gateways.line.vocabulary import Vocabulary, whole_number
+from plyhall._hall.builtin_players import hint
 from plyhall._notation import NotationError
 from plyhall._protocol import Line, ProtocolError
 from plyhall._protocol.pictures import as_json, json_lines, outcome_json, picture_of
@@ -18,7 +19,7 @@ MAX_PREVIEW = 15_000
 def _look_ahead(position: Position, text: str, _: Translate) -> dict[str, Any]:
     try:
         move = position.typed(text)
-        after = position.play(move)
+        after = position if move.is_refused else position.play(move)
     except NotationError as error:
         return {"illegal": "Illegal-Syntax", "why": error.translated(_)}
     except IllegalMove as error:
@@ -46,6 +47,17 @@ async def preview(session: LineSession, line: Line) -> None:
         if mover == player and (board.number, len(board.plies)) == place:
             answer = await session.hall.slow_games.run(_look_ahead, board.position, text, session.translate)
     session.answer(json_lines(f"preview {table.id}.{place[0]} {place[1]}", as_json(answer)))
+
+
+@words.verb("hint BOARD")
+async def give_hint(session: LineSession, line: Line) -> None:
+    hall, name = session.hall, session.account.name
+    id, _, number = line.arguments("BOARD")[0].partition(".")
+    table = await hall.tables.find(whole_number(id, "a match's id"), name)
+    board = min(whole_number(number or "0", "a board's number"), len(table.match.boards) - 1)
+    hall.limits.spend("hints", name)
+    ply, move = await hint(hall.scheduler, hall.tables, table, name, board)
+    session.answer(f"hint {table.id}.{board} {ply} {move}")
 
 
 @words.verb("running MATCH")
