@@ -49,6 +49,10 @@ def test_what_show_prints_is_a_position(name):
     ("name", "text", "moves"),
     [
         ("8", WITH_PASS, "D3 C3 B3 B2 F5 A3 A1 C1 () E3"),
+        ("8", f"{FLAT} O; d6c3", "D6 C3"),
+        ("8", f"{EDAX}\nd6 c3", "D6 C3"),
+        ("8", "Tiger: f5d6c3d3c4", "F5 D6 C3 D3 C4"),
+        ("chess", "position startpos moves e2e4", "E2:E4"),
         ("8k", "1. f5 d6 2. c3", "F5 D6 C3"),
         ("10", "G6/E7#\nD4", "G6 E7 D4"),
         ("8", PGN, "D3 C3 B3 D2 E1 D6 D7 E3 F4"),

@@ -23,6 +23,7 @@ PREFIX = "bot:"
 """No account's name can have a colon, so nobody can pass for a seated engine or be taken over by one."""
 _AT_ONCE = 4
 _PAUSE = 5.0
+_FIRST_MOVE_SECONDS = 300  # its opponents are people, who may be slow to begin
 
 Gateway = Callable[[], asyncio.BaseProtocol]
 """Makes the server's end of a connection."""
@@ -45,7 +46,9 @@ def read_bots(texts: Sequence[str]) -> list[EngineSpec]:
 
 class _Seat(Bridge):
     def __init__(self, spec: EngineSpec, gateway: Gateway, tokens: Tokens) -> None:
-        super().__init__("", "", spec, Patience(), Preferences(at_once=_AT_ONCE))
+        super().__init__(
+            "", "", spec, Patience(), Preferences(at_once=_AT_ONCE, first_move_seconds=_FIRST_MOVE_SECONDS)
+        )
         self._gateway, self._tokens = gateway, tokens
         self.is_seated = asyncio.Event()
 

@@ -54,6 +54,9 @@ def _in_game(text: str, game: Game) -> Record:
     except GameError:
         if record := _played(game.start(), text):
             return record
+        with suppress(RecordError):  # such as a position and its moves, or moves after a label
+            if (record := _first_game(text)).game.rules_key == game.rules_key:
+                return record
         raise
     # A game may itself take a list of moves for a position, and then the moves would be lost.
     with suppress(PlyhallError):

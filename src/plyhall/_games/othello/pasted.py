@@ -16,6 +16,7 @@ SIDE_IN_WORDS = re.compile(
 )
 _ROW = re.compile(rf"[\s|]*+([0-9]{{1,2}})?[\s|]*+((?:{_CELL}[ \t|]*+)+)([0-9]{{1,2}}(?!\S))?(?<![a-z](?=[a-z]))")
 _FRAME = re.compile(r"\s*+\+-[-+]*+\s*+")
+_MOVES = re.compile(r"(?:^|;|[a-h][1-8])[ \t]*+(?:1\. ?)?[a-h][1-8](?!\s*+:)", re.MULTILINE)
 _BACKWARDS = re.compile(r"d ?c ?b ?a")
 
 
@@ -25,6 +26,8 @@ def read_board(board: Board, text: str) -> tuple[str, str] | None:
     cells, side = _in_a_row(board, text) or _in_rows(board, text)
     if not cells:
         return None
+    if _MOVES.search(text):
+        raise GameError("moves go with this board: give the position after them, or the game as a file")
     sides = {_MARKS[word[0]] for found in SIDE_IN_WORDS.findall(side) for word in found if word}
     if len(sides) != 1:
         raise GameError("the board does not say who is to move: add X or O, or a line such as 'White to move'")
