@@ -146,7 +146,10 @@ def explorer(folder, options, records):
             for name, asked in {
                 "positions": dict,
                 "with years": lambda: {"since": 1990, "until": 2005},
-                "with a player and a colour": lambda: {"player": f"player {random.randrange(999)} a", "colour": "black"},
+                "with a player and a colour": lambda: {
+                    "player": f"player {random.randrange(999)} a",
+                    "colour": "black",
+                },
             }.items():
                 lines = [{"game": "8", "moves": line_of(rng.choice(records), ply % 30)} for ply in range(300)]
                 times = [web.ask(f"/api/explorer?{urlencode(line | asked())}")[1] for line in lines]

@@ -103,6 +103,10 @@ def _write_rounds(game: Game, seat: int, line: Sequence[RecordedMove]) -> list[s
     previous: RecordedMove | None = None
     for each in line:
         move = each.move
+        if each.seat == seat and not (move.messages or each.comment or each.properties or extra_turns):
+            turns.append(str(move))  # nearly every move of an archive
+            seat = (seat + 1) % seats
+            continue
         joins = extra_turns and previous and previous.seat == each.seat and all(map(_acts_first, (previous.move, move)))
         if move.messages:
             parts = tuple(Part(part.steps, _wrapped(part.messages)) for part in move.parts)

@@ -20,6 +20,7 @@ from plyhall._games.kropki import (
     read_choice,
     write_choice,
 )
+from plyhall._games.kropki.formats.captures import as_played, spelt_out
 from plyhall._games.kropki.paper import Paper
 from plyhall._games.kropki.rules import named_rules
 from plyhall._games.kropki.text import point_letters, read_points
@@ -63,8 +64,6 @@ _OWN_PROPERTIES = {"RUAT", "SZX", "DTDT", "PR"}
 _GO_SIZE = re.compile(r"|(?:1?[0-9]|2[0-5])(?::(?:1?[0-9]|2[0-5]))?")
 _SKIPPED = "an empty move is skipped, since the rules have neither pass nor stop"
 _ENCLOSE = "Enclose-"
-_AUTOMATIC = "XA"
-"""How many of a move's last chains the rules made, so that the move can be read back as it was."""
 _SIZE = re.compile("[0-9]+(:[0-9]+)?")
 
 
@@ -227,56 +226,6 @@ def _is_open(paper: Paper, chain: tuple[int, ...]) -> bool:
     return len(chain) >= 4 and paper.are_neighbours(chain[0], chain[-1])
 
 
-def _as_played(line: Iterable[RecordedMove]) -> Iterator[RecordedMove]:
-    """Without the chains that `_spelt_out` added."""
-    for each in line:
-        if each.variations:
-            each = each._replace(variations=tuple(tuple(_as_played(other)) for other in each.variations))
-        count, parts = dict(each.properties).get(_AUTOMATIC, ""), each.move.parts
-        if count and count in map(str, range(1, len(parts))):
-            properties = tuple(pair for pair in each.properties if pair[0] != _AUTOMATIC)
-            each = each._replace(move=Move(parts[: -int(count)]), properties=properties)
-        yield each
-
-
-def _spelt_out(position: Position, line: Iterable[RecordedMove]) -> Iterator[RecordedMove]:
-    """With the chains of the captures that the rules made, since other programs enclose nothing by themselves."""
-    rest = iter(line)
-    for each in rest:
-        if each.variations:
-            each = each._replace(variations=tuple(tuple(_spelt_out(position, other)) for other in each.variations))
-        try:
-            after = position.replay(each.move, each.seat)
-        except IllegalMove:
-            yield each
-            yield from rest
-            return
-        assert isinstance(position, KropkiPosition) and isinstance(after, KropkiPosition)
-        if after.field.owned != position.field.owned:
-            each = _with_captures(each, position, after)
-        yield each
-        position = after
-
-
-def _with_captures(each: RecordedMove, before: KropkiPosition, after: KropkiPosition) -> RecordedMove:
-    paper = before.field.paper
-    choice = read_choice(paper, each.move)
-    known = {frozenset(chain) for chain in (*choice.chains, *(base.chain for base in before.field.bases))}
-    made = tuple(base.chain for base in after.field.bases if frozenset(base.chain) not in known)
-    # Where the rules choose the chains, those that a record already has stand for the same captures.
-    if not made or (choice.chains and not before.game.chooses_chains):
-        return each
-    move = write_choice(paper, choice._replace(chains=(*choice.chains, *made)))
-    try:
-        same = before.replay(move, each.seat)
-    except IllegalMove:
-        return each
-    if (same.field.owned, same.to_move, same.outcome) != (after.field.owned, after.to_move, after.outcome):
-        return each
-    properties = (*(pair for pair in each.properties if pair[0] != _AUTOMATIC), (_AUTOMATIC, str(len(made))))
-    return each._replace(move=move, properties=properties)
-
-
 class _Dialect(sgf.Dialect):
     places_later = True
 
@@ -375,7 +324,7 @@ class _Dialect(sgf.Dialect):
 
     def finish(self, record: Record) -> None:
         if self._is_ours:
-            record.moves = list(_as_played(record.moves))
+            record.moves = list(as_played(record.moves))
         if self._encloses:
             record.moves = list(self._with_chains(record.start, record.moves))
 
@@ -452,7 +401,7 @@ def write_sgf(record: Record) -> str:
         rules.append(("KM", plain(game.komi)))
     if game.rules.must_surround:
         record, *studies = (
-            replace(each, moves=list(_spelt_out(each.start, each.moves))) for each in (record, *record.studies)
+            replace(each, moves=list(spelt_out(each.start, each.moves))) for each in (record, *record.studies)
         )
         record.studies = tuple(studies)
     return _Writer(game).write(record, 40, rules)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from plyhall._errors import PlyhallError
 from plyhall._games.othello.formats.fields import fill, key_of
+from plyhall._games.othello.formats.lines import RUN, words_of
 from plyhall._games.othello.formats.moves import record_of, regular_start
-from plyhall._games.othello.formats.transcripts import RUN, words_of
 from plyhall._records.model import Record, RecordError
 from plyhall._records.source import MAX_GAME, Source, too_long
 

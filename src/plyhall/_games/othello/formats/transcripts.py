@@ -2,12 +2,26 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from plyhall._errors import PlyhallError, quoted
 from plyhall._games.othello import OthelloPosition
 from plyhall._games.othello.formats.diagrams import Drawn, with_boards
 from plyhall._games.othello.formats.fields import fill, key_of
+from plyhall._games.othello.formats.lines import (
+    AROUND_LABEL,
+    CELL,
+    MOST_MOVES,
+    OPENING,
+    OPENINGS,
+    PAIR,
+    RUN,
+    WORD,
+    Line,
+    is_a_game,
+    legal_run,
+    split,
+    words_of,
+)
 from plyhall._games.othello.formats.moves import (
     PASS_WORDS,
     cell_of,
@@ -24,35 +38,18 @@ from plyhall._games.othello.formats.moves import (
 from plyhall._records.dates import parse_date
 from plyhall._records.model import Record, RecordedMove, RecordError
 from plyhall._records.source import MAX_GAME, Source, too_long
-from plyhall._rules import IllegalMove, Position
+from plyhall._rules import Position
 
-_GAP = r"[\s,;/#|\"'–—-]"
-_NUMBER = r"[0-9]{1,9}[\s.)]++"
-_WORD = re.compile(rf"(pass|pa|ps|--(?!-)|[a-z][0-9](?![0-9](?![0-9]?[.)])))|{_NUMBER}|[0-9]+[,;:]|{_GAP}|\.|(.+)")
-_BEGINS = re.compile(rf"{_GAP}*+(?:[0-9]{{1,9}}[\s.),;:]++)?(?:([a-h][1-8])|(?:pass|pa|ps)\b)(.*)")
-_GOES_ON = re.compile(rf"{_GAP}*+(?:$|(?:{_NUMBER})?[a-z][0-9])")
-_THEN = rf"{_GAP}{{0,3}}(?:[0-9]{{1,2}}\. ?)?"
-RUN = re.compile(rf"(?<![a-z0-9])(?:[a-h][1-8]{_THEN}){{4}}")
-"""So many cells in a row are surely moves."""
-_OPENING = re.compile(rf"(?<![a-z0-9])(?:1\. ?)?(?:(?:d3|c4){_THEN}(?:c3|c5|e3)|(?:f5|e6){_THEN}(?:d6|f4|f6))")
-_GLUED = re.compile("(?:[a-h][1-8]){4,8}")
-_PAIR = re.compile(rf"(?<![a-z0-9])[a-h][1-8]{_THEN}[a-h][1-8]")
 _BARE = re.compile("(?:d3|c4|f5|e6)(?:[a-h][1-8]){1,59}")
 _MAY_MATTER = re.compile("[0-9:]|pa|ps", re.IGNORECASE)
-_REMARK = re.compile(r"(?<![^\W\d_])(?!(?:pass|pa|ps)(?![^\W\d_]))[^\W\d_][^\d\s]{2}")
-_CELL = re.compile(r"(?<![a-z])[a-h][1-8](?![0-9])")
 _POSITION = re.compile(
     r"\s*+((?!-++$|\*++$|\.++$)[-xo*.]{56,72})\s*+([xo*bw]?)(?:(?:lack|hite)?(?: to move)?)\s*+;?(.*)"
 )
 _SIGNED = re.compile(r"((?:[+-][a-h][1-8])++)\s*+:\s*+([+-]?[0-9]{1,2})(?:\s++[0-9]++)?")
 _SOLUTION = re.compile(r"\s*+([a-h][1-8]|pa|ps|pass|--)\s*+:\s*+([+-]?[0-9]{1,3})\s*+")
 _COUNT = re.compile(r"[\s,;]\(?([0-9]{1,2})[-:–]([0-9]{1,2})\)?$")
-_OPENINGS = ("d3", "c4", "f5", "e6")
-_AROUND_LABEL = " \t,;:|=\"'([–—-"
 _NO_SCORE = -127
-_MOST_MOVES = 200
 _LONGEST_LINE = 10_000
-_ASCII_LOWER = str.maketrans("ABCDEFGHIJKLMNOPQRSTUVWXYZ", "abcdefghijklmnopqrstuvwxyz")
 
 
 def has_transcripts(head: str) -> bool:
@@ -62,97 +59,11 @@ def has_transcripts(head: str) -> bool:
             return True
         if re.match("[a-z][0-9]:[a-z][0-9](?![a-z])", line):  # a piece that travels
             return False
-        if text := _split(written.strip()).moves:
-            words = _WORD.findall(text)
-            opens = next((word for word, _ in words if word), "") in _OPENINGS
+        if text := split(written.strip()).moves:
+            words = WORD.findall(text)
+            opens = next((word for word, _ in words if word), "") in OPENINGS
             return opens or not words[-1][1] or RUN.search(text) is not None
     return False
-
-
-class _Line(NamedTuple):
-    label: str = ""
-    moves: str = ""  # in lower case; none in a title
-    remark: str = ""
-
-
-def _split(written: str, in_a_game: bool = False) -> _Line:
-    line = written.translate(_ASCII_LOWER)  # which keeps its length
-    begins, opening = _BEGINS.match(line), _OPENING.search(line)
-    # A label may look like a move, as in `G2 f5d6c3`. No game plays the centre's cells in that order later on.
-    if begins and opening and opening.start() > begins.start(2) and begins[1] not in _OPENINGS:
-        between = line[begins.start(2) : opening.start()]
-        stands_apart = ":" in between or (between and len(opening[0]) == 4) or RUN.match(line, opening.start())
-        if not _CELL.search(between) and (stands_apart or not in_a_game):
-            begins = None if _is_a_game(line[opening.start() :]) else begins
-    if begins and (begins[1] in _OPENINGS or _GOES_ON.match(begins[2]) or (in_a_game and not _is_title(begins[2]))):
-        at = 0
-    elif found := not line.startswith("subject") and _first_moves(line, opening):
-        at = found.start()
-    else:
-        return _Line()
-    line = line.partition("%")[0]
-    remark = _REMARK.search(line, at)
-    end = remark.start() if remark else len(line)
-    # Cells after a word are moves that a slip has cut off, unless the word begins a column of its own.
-    if remark and (
-        line[end - 1].isalnum()
-        or RUN.search(line, end)
-        or (_CELL.search(line, end) and not re.search(r"\t|  |\(", line[max(end - 3, 0) : end]))
-    ):
-        end = len(line)
-    moves = line[at:end].rstrip(_AROUND_LABEL.replace("-", "") if end < len(line) else None)
-    if line[at - 1 : at] in ("(", "[") and at:
-        moves = moves.rstrip(")]")
-    return _Line(written[:at].strip(_AROUND_LABEL), moves, written[end : len(line)].strip(_AROUND_LABEL + ")]"))
-
-
-def _first_moves(line: str, opening: re.Match[str] | None) -> re.Match[str] | None:
-    run = RUN.search(line)
-    if run and opening and run.start() < opening.start() and _is_a_game(line[opening.start() :]):
-        return opening
-    # With no gap after its label, a shorter run could be part of an id.
-    glued = _GLUED.search(line)
-    if glued and len(glued[0]) < 16 and not _is_a_game(glued[0]):
-        glued = None
-    return min(filter(None, (opening, run, glued)), key=re.Match.start, default=None)
-
-
-def _is_title(rest: str) -> bool:
-    """What follows a cell, as in `G2: the final`."""
-    return bool(_REMARK.match(rest.lstrip(_AROUND_LABEL + ".)"))) and not rest[0].isalnum() and not _CELL.search(rest)
-
-
-def _is_a_game(text: str) -> bool:
-    words = _CELL.findall(text[:100])[:6]
-    return _legal_run(regular_start(), words)[0] == len(words)
-
-
-def words_of(text: str) -> list[str]:
-    words: list[str] = []
-    for word, junk in _WORD.findall(text):
-        if junk:
-            raise RecordError(
-                "expected a move such as f5 after move {count}, but found {junk}",
-                count=len(words),
-                junk=quoted(junk, 20),
-            )
-        if word:
-            words.append(word)
-    if len(words) > _MOST_MOVES:
-        raise RecordError("{count} moves are too many for one game", count=len(words))
-    return words
-
-
-def _legal_run(position: Position, words: list[str]) -> tuple[int, Position]:
-    """How many of the moves can be played, and the position after those."""
-    for count, word in enumerate(words):
-        try:
-            if word not in PASS_WORDS and position.legal_moves() == [read_move("pass")]:
-                position = position.play("()")
-            position = position.play(read_move(word))
-        except IllegalMove:
-            return count, position
-    return len(words), position
 
 
 class _Game:
@@ -167,19 +78,19 @@ class _Game:
 
     def position(self) -> Position | None:
         """None after an illegal move."""
-        played, position = _legal_run(self.start, self.words)
+        played, position = legal_run(self.start, self.words)
         return position if played == len(self.words) else None
 
     def takes(self, words: list[str], number: int | None) -> bool:
-        if self.whole or not words or len(self.words) + len(words) > _MOST_MOVES:
+        if self.whole or not words or len(self.words) + len(words) > MOST_MOVES:
             return False
         if number and self.number and 0 < number - self.number <= 2 and len(words) <= 2 and words[0] != self.words[0]:
             return True
         if words[0] not in PASS_WORDS and words[0] in self.words:
             return False
         position = self.position()
-        going_on = _legal_run(position, words)[0] if position else 0
-        afresh = _legal_run(regular_start(), words)[0]
+        going_on = legal_run(position, words)[0] if position else 0
+        afresh = legal_run(regular_start(), words)[0]
         if going_on == afresh:
             return (self.wrapped or self.is_drawn) and not (position and position.outcome)
         return going_on > afresh
@@ -187,7 +98,7 @@ class _Game:
     def ends_with(self, word: str) -> bool:
         """Whether a cell that has a line to itself, and a new game below it, is this one's last move."""
         position = None if self.whole else self.position()
-        played, end = _legal_run(position, [word]) if position else (0, self.start)
+        played, end = legal_run(position, [word]) if position else (0, self.start)
         return bool(played and (self.wrapped or end.outcome))
 
     def end(self) -> Record:
@@ -265,21 +176,21 @@ class _Reader:
         if len(written) > _LONGEST_LINE and RUN.search(written.lower()):
             raise RecordError("a line of moves can have at most {limit:,} characters", limit=_LONGEST_LINE)
         written = written[:_LONGEST_LINE]
-        if not written.isascii() and (_CELL.search(written.lower()) or key_of(written.partition(":")[0])):
+        if not written.isascii() and (CELL.search(written.lower()) or key_of(written.partition(":")[0])):
             written = self._source.decoded(written)
         line = written.lower()
         if self._lone:
             self._settle_lone(self._begins_anew(written))
         if _BARE.fullmatch(line):
-            self._take_moves(number, _Line(moves=line))
+            self._take_moves(number, Line(moves=line))
         elif found := _POSITION.match(line):
             self._take_position(number, read_cells(othello(), found[1], found[2] or "-"), found[3].partition("%")[0])
         elif (found := _SIGNED.fullmatch(line)) and "+" in found[1]:
             self._take_signed(number, found[1], int(found[2]))
-        elif re.fullmatch("[a-h][0-9]{1,2}", line) and line not in _OPENINGS:
+        elif re.fullmatch("[a-h][0-9]{1,2}", line) and line not in OPENINGS:
             self._lone = number, written
         elif not self._take_field(written):
-            if (parts := _split(written, bool(self._game and not self._game.whole))).moves:
+            if (parts := split(written, bool(self._game and not self._game.whole))).moves:
                 self._take_moves(number, parts)
             else:
                 self._take_title(number, line)
@@ -287,7 +198,7 @@ class _Reader:
     def _take_title(self, number: int, line: str) -> None:
         if self._game:
             self._game.end()
-        if line and _PAIR.search(line) and not line.startswith("subject"):
+        if line and PAIR.search(line) and not line.startswith("subject"):
             warning = f"line {number} is taken for a title, though it may hold moves"
             if self._game:
                 self._game.warning = self._game.warning or warning
@@ -297,15 +208,15 @@ class _Reader:
     def _begins_anew(self, written: str) -> bool:
         if _POSITION.match(line := written.lower()) or _SIGNED.fullmatch(line):
             return True
-        moves = _split(written).moves
-        return bool(_OPENING.match(moves.lstrip(_AROUND_LABEL))) and _is_a_game(moves)
+        moves = split(written).moves
+        return bool(OPENING.match(moves.lstrip(AROUND_LABEL))) and is_a_game(moves)
 
     def _settle_lone(self, is_above_a_game: bool) -> None:
         if not self._lone:
             return
         (number, written), game, self._lone = self._lone, self._game, None
         if not is_above_a_game or (game and game.ends_with(written.lower())):
-            self._take_moves(number, _Line(moves=written.lower()))
+            self._take_moves(number, Line(moves=written.lower()))
         elif game and not game.whole:
             if not ((position := game.position()) and position.outcome):
                 game.warning = f"line {number}, {written}, is taken for a title and not for this game's last move"
@@ -314,7 +225,7 @@ class _Reader:
     def _take_field(self, written: str) -> bool:
         name, colon, value = written.partition(":")
         key = key_of(name) if colon else None
-        if not key or key == "Moves" or (key != "Notes" and _split(value.strip()).moves):
+        if not key or key == "Moves" or (key != "Notes" and split(value.strip()).moves):
             return False
         if self._game:
             self._game.end()
@@ -336,21 +247,21 @@ class _Reader:
 
     def _take_signed(self, number: int, moves: str, margin: int) -> None:
         """Logistello's: + is Black's move, and - White's."""
-        if len(moves) > 3 * _MOST_MOVES:
+        if len(moves) > 3 * MOST_MOVES:
             raise RecordError("{count} moves are too many for one game", count=len(moves) // 3)
-        seats, words = [int(sign == "-") for sign in moves[::3]], _CELL.findall(moves)
+        seats, words = [int(sign == "-") for sign in moves[::3]], CELL.findall(moves)
         self._begin(game := _Game(regular_start(), words, number))
         record = game.end()
         if [each.seat for each in record.moves if cell_of(each.move)] != seats:
             record.moves = seated(record, record.start, map(RecordedMove, seats, map(read_move, words)))
         record.result = result_of_margin(record, margin)
 
-    def _take_moves(self, line: int, parts: _Line) -> None:
+    def _take_moves(self, line: int, parts: Line) -> None:
         text, game = parts.moves, self._game
         count = _COUNT.search(text, max(len(text) - 10, 0))
         words = words_of(text[: count.start()] if count else text)
         number = int(numbered[0]) if (numbered := re.match(r"[0-9]{1,9}", text)) else None
-        if game and not (parts.label and words[0] in _OPENINGS) and game.takes(words, number):
+        if game and not (parts.label and words[0] in OPENINGS) and game.takes(words, number):
             game.words, game.number, game.wrapped = game.words + words, number, True
         else:
             self._begin(game := _Game(regular_start(), words, line, number))
