@@ -4,7 +4,7 @@ import asyncio
 import socket
 import sys
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 _REST_SECONDS = 0.01
@@ -28,4 +28,12 @@ if sys.platform == "win32":
             return self._loop.create_task(accept_steadily(super().accept, listener))
 
     def steady_loop() -> asyncio.AbstractEventLoop:
-        return asyncio.ProactorEventLoop(_Proactor())
+        loop = asyncio.ProactorEventLoop(_Proactor())
+        loop.set_exception_handler(_report)
+        return loop
+
+    def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+        """Asyncio would also log a traceback for each such client, from a task of its own."""
+        task = context.get("future")
+        if not (isinstance(task, asyncio.Task) and getattr(task.get_coro(), "__name__", "") == "accept_coro"):
+            loop.default_exception_handler(context)
