@@ -8,6 +8,7 @@ from sqlalchemy import Connection, delete, select
 from plyhall._hall.names import GUEST_PREFIX
 from plyhall._hall.store import Store
 from plyhall._hall.store.schema.accounts import accounts, marks, tokens
+from plyhall._hall.store.schema.correspondence import talk
 from plyhall._hall.store.schema.ggs import ggs_profiles
 from plyhall._hall.store.schema.matches import match_players
 from plyhall._hall.store.schema.tournaments import entrants
@@ -20,6 +21,8 @@ _IDLE = select(_NAME).where(
     _NAME.startswith(GUEST_PREFIX),
     *(~select(table.c.name).where(table.c.name == _NAME).exists() for table in (match_players, marks)),
     _NAME.not_in(select(entrants.c.name)),
+    # Or the next guest of that name would read their messages.
+    *(~select(column).where(column == _NAME).exists() for column in (talk.c.sender, talk.c.recipient)),
 )
 
 

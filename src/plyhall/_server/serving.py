@@ -22,6 +22,7 @@ from plyhall._gateways.line.server import LineServer
 from plyhall._gateways.stream import Inbox, StreamConnection
 from plyhall._hall.hall import Hall, open_hall
 from plyhall._hall.limits import Limits
+from plyhall._hall.smtp import Smtp
 from plyhall._hall.store import StoreError
 from plyhall._hall.store.database import StoreAway, StoreInUse
 from plyhall._hall.upkeep import ServerState
@@ -49,6 +50,7 @@ class Settings:
     tls: ssl.SSLContext | None
     proxies: str
     standby: bool = False
+    smtp: Smtp | None = None
 
 
 def load_tls(certificate: Path, key: Path | None) -> ssl.SSLContext:
@@ -140,6 +142,7 @@ async def serve(settings: Settings, say: Callable[[str], None], bots: Sequence[E
     async with AsyncExitStack() as holding:
         if (hall := await _take_store(settings, holding, stopping, say)) is None:
             return
+        hall.reminders.smtp = settings.smtp
         hall.store.on_trouble.append(lambda: stopping.set() if hall.store.trouble == "lost" else None)
         lines = LineServer(hall)
         await holding.enter_async_context(seated(bots, partial(StreamConnection, lines), partial(_bots_token, hall)))

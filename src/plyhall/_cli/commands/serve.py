@@ -36,6 +36,11 @@ def command(
     bot: Annotated[
         list[str] | None, typer.Option(metavar="SPEC", help="Seat this engine as an opponent; may be repeated.")
     ] = None,
+    smtp: Annotated[
+        str | None, _option("smtp", "Send players' mail through smtp[s]://[USER:PASSWORD@]HOST[:PORT].", metavar="URL")
+    ] = None,
+    mail_from: Annotated[str, _option("mail-from", "The address that mail comes from.", metavar="ADDRESS")] = "",
+    site_url: Annotated[str, _option("site-url", "The pages' public address, for links in mail.", metavar="URL")] = "",
     no_rate_limits: Annotated[bool, _option("no-rate-limits", "Lift the limits on each address and player.")] = False,
 ) -> None:
     """Run the server, with the built-in opponents logged in.
@@ -48,17 +53,32 @@ def command(
     from plyhall._addresses import is_loopback
     from plyhall._engines.seated import read_bots
     from plyhall._hall.limits import Limits
+    from plyhall._hall.smtp import Smtp
     from plyhall._hall.store import default_folder
     from plyhall._server.serving import Settings, load_tls, serve
 
     if tls_key and not tls_cert:
         raise typer.BadParameter("--tls-key needs --tls-cert")
+    if (mail_from or site_url) and not smtp:
+        raise typer.BadParameter("--mail-from and --site-url need --smtp")
+    mail = Smtp(smtp, mail_from, site_url) if smtp else None
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     limits = Limits(limit or (), rationed=not no_rate_limits)
     tls = load_tls(tls_cert, tls_key) if tls_cert else None
     # GGS clients have no TLS, so their passwords would cross the network in the clear.
     ggs_host = "127.0.0.1" if tls and not (insecure_ggs or is_loopback(host)) else host
     settings = Settings(
-        data or default_folder(), db, host, ggs_host, http_port, line_port, ggs_port, limits, tls, proxies, standby
+        data or default_folder(),
+        db,
+        host,
+        ggs_host,
+        http_port,
+        line_port,
+        ggs_port,
+        limits,
+        tls,
+        proxies,
+        standby,
+        mail,
     )
     _platform.run(serve(settings, partial(print, flush=True), read_bots(bot or [])))

@@ -98,6 +98,8 @@ class MatchView:
                         yield board.update(compact)
                 case ev.Overtime():
                     yield from self._overtime(event.board, event.player)
+                case ev.Proposed(kind="pause" | "unpause"):
+                    pass  # GGS has no such thing
                 case ev.Proposed() if not isinstance(following, ev.Started | ev.Ended):  # else it was agreed
                     yield self._proposal(event)
                 case ev.Ended() if event.outcome != board.outcome:
