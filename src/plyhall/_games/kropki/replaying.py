@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -28,11 +28,14 @@ def _points(paper: Paper) -> dict[tuple[Part, ...], int]:
 
 def replayed(position: KropkiPosition, moves: Sequence[Move], seats: Sequence[int]) -> tuple[int, KropkiPosition]:
     """How many of the moves are legal, and the position after those."""
-    done = 0
+    done, stretch = 0, _STRETCH if position.game.rules.must_surround else 4 * _STRETCH
     while done < len(moves):
-        count, position = _quiet_dots(position, moves[done : done + _STRETCH], seats[done : done + _STRETCH])
+        count, position = _quiet_dots(position, moves[done : done + stretch], seats[done : done + stretch])
         done += count
-        if count < _STRETCH and done < len(moves):
+        if count == stretch:
+            stretch = min(2 * stretch, 4 * _STRETCH)
+        elif done < len(moves):
+            stretch = _STRETCH // 8  # captures come in clusters
             try:
                 position = position.replay(moves[done], seats[done])
             except IllegalMove:
@@ -53,13 +56,13 @@ def _quiet_dots(position: KropkiPosition, moves: Sequence[Move], seats: Sequence
         points.append(point)
         dots.append((black, white))
 
-    def has_prey(dots: tuple[int, int]) -> bool:
-        black, white = dots[0] & alive, dots[1] & alive
-        return bool(field.paper.cut_off(black) & white or field.paper.cut_off(white) & black)
+    def has_prey(seat: int, dots: tuple[int, int]) -> bool:
+        return bool(field.paper.cut_off(dots[seat] & alive) & dots[1 - seat] & alive)
 
     count, alive = len(dots), ~field.dead
-    if count and position.game.rules.must_surround and has_prey(dots[-1]):
-        count = bisect_left(dots, True, key=has_prey)
+    for seat in (0, 1) if position.game.rules.must_surround else ():
+        if count and has_prey(seat, dots[count - 1]):
+            count = bisect_left(dots, True, hi=count - 1, key=partial(has_prey, seat))
     if not count:
         return 0, position
     recent = (*position.recent, *points[:count])[-2:]
