@@ -1,0 +1,81 @@
+"""What players settle besides moves, and the workshop, by clicking."""
+
+from playwright.sync_api import expect
+
+
+def test_a_variant_is_designed_tried_and_played_with_an_objection(server, person):
+    me, friend = person(), person()
+    me.register("inventor")
+    me.page.goto("/workshop")
+    me.page.get_by_role("link", name="New: Free board").click()
+    me.page.fill("[name=title]", "Towers")
+    me.page.fill("[name=source]", "size = 3x3\nstart = D4=T1")
+    me.sees("Line 2 of the definition: D4 is not on the board.")
+    me.page.fill("[name=source]", "size = 3x3\nstart = A1=T1 C3=T2\nrule = One step at a time.")
+    me.sees("One step at a time.", "#rules")
+    me.play("A1", "B2")
+    me.has_piece("B2")
+    me.press("Save")
+    me.page.get_by_role("link", name="New game").click()
+    me.page.select_option("[name=seat]", label="Blue")
+    expect(me.page.locator(".tile").first).to_be_enabled()
+    me.press("Create the link")
+    me.sees("Towers version 1", "#challenge")
+    friend.page.goto(me.page.url)
+    friend.press("Accept the challenge")
+    for each in (me, friend):
+        each.arrives()
+
+    me.page.fill("#typed", "a1:c1'a stride'")
+    me.press("Play it")
+    friend.sees("inventor (A1–C1) a stride", "#said")
+    friend.press("Object…")
+    friend.page.keyboard.type("too far")
+    friend.press("Have it taken back")
+    me.sees("too far. Make another move", "#proposal")
+    assert me.pieces() == {"A1", "C3"}
+    me.press("Insist")
+    friend.has_piece("C1")
+    friend.page.fill("#say input", "As you wish")
+    friend.press("Send")
+    me.sees("As you wish", "#said")
+    me.page.reload()
+    me.sees("As you wish", "#said")
+    me.sees("inventor (A1–C1) made again", "#said")
+
+    me.press("Pause")
+    friend.press("Accept")
+    me.sees("The players have agreed to pause the clocks.")
+    friend.press("End the pause")
+    me.press("Accept")
+    expect(friend.page.locator("#held")).to_be_hidden()
+
+
+def test_undo_after_an_extra_turn_and_a_reload_and_from_both_sides(server, person):
+    blue, orange = person().challenge(person(), name="kropki:9:zagram,AddTurn=1")
+    for number, space in enumerate(["C2", "C3", "B3", "G7", "D3", "G6"]):
+        (orange if number % 2 else blue).play(space)
+    blue.play("C4")
+    blue.press("Draw a chain")
+    blue.click("D3", "C2", "B3", "C4", "D3")
+    expect(blue.page.get_by_role("button", name="Chain at")).to_have_count(1)
+    blue.press("Enclose")
+    orange.sees("has earned another move")
+    blue.page.reload()
+    blue.sees("You have earned another move.")
+    blue.press("Undo")
+    orange.sees("asks to take back moves: 1.")
+    blue.press("Withdraw")
+    orange.sees("has withdrawn the proposal.")
+    blue.press("Undo")
+    orange.sees("asks to take back moves: 1.")
+    orange.press("Undo")
+    blue.sees("asks to take back moves: 2.")
+    blue.press("Accept")
+    expect(orange.page.locator("g[data-space]")).to_have_count(5)
+
+    orange.press("Resign")
+    orange.press("Yes, resign")
+    blue.press("Rematch")
+    orange.press("Decline")
+    blue.sees("has declined the rematch.")
