@@ -78,6 +78,7 @@ async def test_two_who_are_never_online_together_finish_a_game_of_a_saved_varian
         assert f'href="/workshop/{key}.1"' in page and "Whoever climbs on the other wins." in page
         (record,) = read_records((await ann.get("/api/matches/1.txt")).content)
         assert record.game.name == "free:3x3" and str(list(record.positions())[-1]) == "B2=T2T1::1"
+        assert "Bob objected to A1:C1'a long stride''Illegal-TooFar'" in record.comment
         assert "Bob: Good luck" in record.comment and record.moves[-1].comment == "Ann: Well played"
 
 

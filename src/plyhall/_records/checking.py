@@ -11,6 +11,7 @@ from plyhall._records.model import Record, RecordedMove
 from plyhall._referee import scoring
 from plyhall._referee.timer import Timer
 from plyhall._rules import IllegalMove, Outcome, Position
+from plyhall._rules.phrases import phrase
 
 # Some old records have a komi of three decimals and a result of two.
 TOLERANCE = Decimal("0.01")
@@ -27,9 +28,11 @@ class Verdict:
 
 def describe(outcome: Outcome, seats: tuple[str, ...]) -> str:
     if outcome.winner is None:
-        return "a draw"
-    margin = "" if outcome.margin is None else f" by {plain(abs(outcome.margin))}"
-    return f"a win for {seats[outcome.winner]}{margin}"
+        return phrase("a draw")
+    seat = phrase(seats[outcome.winner])
+    if outcome.margin is None:
+        return phrase("a win for {seat}", seat=seat)
+    return phrase("a win for {seat} by {margin}", seat=seat, margin=plain(abs(outcome.margin)))
 
 
 def check_record(record: Record) -> Verdict:
@@ -45,13 +48,16 @@ def check_record(record: Record) -> Verdict:
             except IllegalMove as error:
                 # Many files leave out passes, so their readers count without them.
                 passes = sum(earlier.move == PASS for earlier in record.moves[:number])
-                aside = f" (move {number + 1 - passes} if passes are not counted)" * bool(passes)
-                return Verdict("illegal", number, position, message=_refusal(number, each, error) + aside)
+                why = _refusal(number, each, error)
+                if passes:
+                    why = phrase("{why} (move {number} if passes are not counted)", why=why, number=number + 1 - passes)
+                return Verdict("illegal", number, position, message=why)
     for move, _ in record.solutions:
         try:
             record.start.play(move)
         except IllegalMove as error:
-            return Verdict("illegal", 0, record.start, message=f"the scored move {move}'{error.name}': {error}")
+            why = phrase("the scored move {move}'{name}': {error}", move=str(move), name=error.name, error=error)
+            return Verdict("illegal", 0, record.start, message=why)
     claimed, moves = record.result, len(record.moves)
     possible = _possible_results(record, position)
     if claimed is None or not possible:
@@ -61,13 +67,17 @@ def check_record(record: Record) -> Verdict:
     if claimed.reason == "agreed":
         return Verdict("ok", moves, position)  # players may agree on any score
     seats = record.game.seats
-    message = f"the record says {describe(claimed, seats)}, but its moves give {describe(possible[0], seats)}"
+    said, given = describe(claimed, seats), describe(possible[0], seats)
+    message = phrase("the record says {said}, but its moves give {given}", said=said, given=given)
     return Verdict("mismatch", moves, position, possible[0], message)
 
 
 def _refusal(number: int, each: RecordedMove, error: IllegalMove) -> str:
     move = "&".join(str(part._replace(messages=())) for part in each.move.parts)
-    return f"move {number + 1}, {move if len(move) <= 60 else move[:60] + '…'}'{error.name}': {error}"
+    short = move if len(move) <= 60 else move[:60] + "…"
+    return phrase(
+        "move {number}, {move}{name}: {error}", number=number + 1, move=short, name=f"'{error.name}'", error=error
+    )
 
 
 def departures_of(record: Record) -> list[str]:

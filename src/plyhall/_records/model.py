@@ -110,6 +110,14 @@ class Record:
         self.warn(what)
         self._omission = self._omission or what
 
+    def _remark(self, ply: int, text: str) -> None:
+        """Add a line to the comment on the position after so many moves, or on the last."""
+        if ply := min(ply, len(self.moves)):
+            move = self.moves[ply - 1]
+            self.moves[ply - 1] = move._replace(comment=f"{move.comment}\n{text}".strip())
+        else:
+            self.comment = f"{self.comment}\n{text}".strip()
+
     def positions(self) -> Iterator[Position]:
         """The start, and the position after each move of the main line. Raises IllegalMove on reaching one."""
         position = self.start
@@ -158,4 +166,7 @@ def records_of(match: Match, date: datetime | None = None) -> list[Record]:
                 date,
             )
         )
+    for each in match.objections:
+        objection = f"{setup.players[each.player]} objected to {each.move.with_messages(*each.why)}"
+        records[0]._remark(each.ply, objection)
     return records

@@ -55,7 +55,7 @@ class Driven:
         driver.set_window_size(1200, 900)
 
     def until(self, script, *arguments):
-        wait = WebDriverWait(self.driver, 60, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(self.driver, 45, 0.05, [StaleElementReferenceException])
         return wait.until(lambda driver: driver.execute_script(script, *arguments), f"{script} {arguments}")
 
     def click(self, selector):
@@ -82,7 +82,8 @@ def test_firefox_plays_webkit(server, rivals):
     kit.click("#accept")
     for each in rivals:
         each.until("return document.querySelector('.side')")
-    kit.driver.find_element("css selector", "#say input").send_keys("hello, fox\n")
+    kit.driver.find_element("css selector", "#say input").send_keys("hello, fox")
+    kit.click("#say button")
     fox.until("return document.querySelector('#said').textContent.includes('hello, fox')")
     while not all(each.text("#result") for each in rivals):
         for each in rivals:

@@ -10,7 +10,9 @@ def box(person, selector):
 
 
 def overlap(one, other):
-    return all(one[a] < other[a] + other[b] and other[a] < one[a] + one[b] for a, b in (("x", "width"), ("y", "height")))
+    return all(
+        one[a] < other[a] + other[b] and other[a] < one[a] + one[b] for a, b in (("x", "width"), ("y", "height"))
+    )
 
 
 def test_a_game_by_touch_and_pinch_through_a_suspended_tab(server, person):

@@ -59,14 +59,8 @@ def _so_far(table: Table) -> list[Record]:
 
 def _with_talk(records: list[Record], remarks: list[Remark]) -> list[Record]:
     """Each remark is a comment on the position in which it was made."""
-    record = records[0]
     for remark in remarks:
-        said, ply = f"{remark.sender}: {remark.text}", min(remark.ply or 0, len(record.moves))
-        if ply:
-            move = record.moves[ply - 1]
-            record.moves[ply - 1] = move._replace(comment=f"{move.comment}\n{said}".strip())
-        else:
-            record.comment = f"{record.comment}\n{said}".strip()
+        records[0]._remark(remark.ply or 0, f"{remark.sender}: {remark.text}")
     return records
 
 

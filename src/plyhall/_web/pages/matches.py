@@ -9,6 +9,7 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
+from plyhall._errors import PlyhallError
 from plyhall._hall import search
 from plyhall._hall.builtin_players import gives_hints
 from plyhall._hall.chat import LINGER_SECONDS

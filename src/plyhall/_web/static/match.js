@@ -53,6 +53,8 @@ function placeAlerts() {
   const place = () => (narrow.matches ? byId("tray").prepend(byId("alerts")) : byId("held").after(byId("alerts")));
   narrow.addEventListener("change", place);
   place();
+  // The menu makes way, so that both clocks are clear of the news.
+  if (narrow.matches && about.live) byId("match").scrollIntoView();
 }
 
 /** @returns {Promise<import("./tree.js").Sheet[]>} */

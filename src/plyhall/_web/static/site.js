@@ -1,12 +1,16 @@
 /** What every page does: shows its times in the reader's zone, guards its forms, and hears the player's news. */
 
 import { Connection } from "./connection.js";
-import { localiseTimes } from "./dom.js";
+import { byId, localiseTimes } from "./dom.js";
 import { guardForms } from "./forms.js";
 import { News } from "./news.js";
 
 localiseTimes(document);
 guardForms();
+
+// The end of a page can be scrolled clear of the news.
+const tray = byId("tray");
+new ResizeObserver(() => document.body.style.setProperty("--tray", `${tray.offsetHeight}px`)).observe(tray);
 
 function listen() {
   // By now the page's own script has run, and one that plays has opened its connection.
