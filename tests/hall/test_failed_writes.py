@@ -7,6 +7,7 @@ from contextlib import closing
 import httpx
 import pytest
 
+from support import ggs
 from support.command import plyhall
 from support.databases import query
 from support.server import Server, open_othello
@@ -73,6 +74,15 @@ def test_memory_is_put_back_to_what_the_store_has(broken):
     assert '"bot":false' in broken.get(f"/api/players/{bob.name}")[1]
     assert not [line for line in broken.enter(f"resume {bob.token}").drain() if line.startswith("offer")]
     assert soon(lambda: bob.name not in broken.get(f"/tournaments/{id}")[1])
+
+
+def test_a_ggs_setting_that_is_not_stored_is_taken_back(broken):
+    peer = ggs.enter(broken)
+    peer.do("var kept 1")
+    before = peer.do("var")
+    broken.breaks("INSERT ON ggs_profiles")
+    assert "failed to store" in " ".join(peer.do("var lost 2"))
+    assert "kept" in " ".join(before) and peer.do("var") == before
 
 
 def test_a_result_and_its_ratings_are_stored_together_or_at_the_next_start(broken):

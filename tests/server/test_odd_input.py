@@ -9,6 +9,7 @@ from plyhall._errors import PlyhallError
 from plyhall._hall.store.database import StoreError, engine_for, locate
 from plyhall._platform import raise_file_limit
 from plyhall._platform.accepting import accept_steadily
+from plyhall._rules import definition_to_word
 from plyhall._server.serving import _listen
 from support.command import plyhall
 from support.server import open_othello
@@ -117,3 +118,8 @@ def test_the_most_files_that_the_system_grants_are_taken(monkeypatch):
     monkeypatch.setattr(resource, "getrlimit", lambda _: (256, resource.RLIM_INFINITY))
     monkeypatch.setattr(resource, "setrlimit", as_on_macos)
     assert raise_file_limit() == 8192
+
+
+def test_a_designers_variant_is_not_offered_as_rated(server):
+    word = definition_to_word("[camels:chess]\nknight = -\ncustomPiece1 = n:C\npromotionPieceTypes = q")
+    assert server.enter().ask(f"ask chess:camels rated=1 definition={word}", "error").startswith("error unrated")

@@ -1,5 +1,6 @@
 """A user's settings, which are saved for registered accounts. The defaults are GGS's."""
 
+from copy import deepcopy
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
@@ -39,6 +40,10 @@ class Profile:
     def to_json(self) -> dict[str, Any]:
         return {"version": _VERSION, **asdict(self)}
 
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Profile":
+        return cls(**{each.name: deepcopy(saved[each.name]) for each in fields(cls) if each.name in saved})
+
 
 def edit_list(entries: list[str], sign: str, words: list[str]) -> None:
     """Carry out `+ NAME…`, `- NAME…` or `%` on a list of names, which are kept in lower case."""
@@ -55,8 +60,7 @@ def edit_list(entries: list[str], sign: str, words: list[str]) -> None:
 
 
 def read_profile(connection: Connection, name: str) -> Profile:
-    saved = connection.scalar(select(ggs_profiles.c.settings).filter_by(name=name)) or {}
-    return Profile(**{each.name: saved[each.name] for each in fields(Profile) if each.name in saved})
+    return Profile.from_json(connection.scalar(select(ggs_profiles.c.settings).filter_by(name=name)) or {})
 
 
 def write_profile(connection: Connection, name: str, settings: dict[str, Any]) -> None:

@@ -190,8 +190,12 @@ class GgsSession(PacedSession[_Step], Adjourner):
     def save(self) -> None:
         """Call this after changing the profile."""
         if not self.account.is_guest and (saved := self.profile.to_json()) != self._saved:
+            change = partial(write_profile, name=self.account.name, settings=saved)
+            self.hall.store.write(change, partial(self._go_back_to, self._saved))
             self._saved = saved
-            self.hall.store.write(partial(write_profile, name=self.account.name, settings=saved))
+
+    def _go_back_to(self, saved: dict[str, Any]) -> None:
+        self.profile, self._saved = Profile.from_json(saved), saved
 
     def close(self) -> None:
         self.disconnected()

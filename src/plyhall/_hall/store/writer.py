@@ -40,10 +40,10 @@ _INSERT_ENTRIES = {
 }
 
 
-# If this machine dies without closing its connection, the database lets go of the lock within 7 s.
+# If this machine dies without closing its connection, the database lets go of the lock within 5 s.
 _SESSION = (
-    "SET synchronous_commit = on; SET tcp_keepalives_idle = 3; SET tcp_keepalives_interval = 1; "
-    "SET tcp_keepalives_count = 3; SET tcp_user_timeout = 6000"
+    "SET synchronous_commit = on; SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1; "
+    "SET tcp_keepalives_count = 2; SET tcp_user_timeout = 4000"
 )
 
 
