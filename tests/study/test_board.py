@@ -135,6 +135,15 @@ async def polled(ask):
     return found
 
 
+async def test_a_komi_in_the_games_name_counts_once(site):
+    async with site() as (_, visit):
+        web, game = await visit(), {"game": "kropki:2:russian:komi=0.5", "komi": "0.5"}
+        line = game | {"moves": "A1/A2/B1/B2"}
+        await web.post("/analysis/review", json=line | {"begin": True})
+        assert (await polled(lambda: web.post("/analysis/review", json=line)))["moves"][-1]["score"] == -0.5
+        assert "KM[0.5]" in (await web.post("/analysis/export.sgf", json=game | {"nodes": []})).text
+
+
 async def test_a_review_outlasts_a_restart_and_one_that_nobody_watches_is_given_up(site, db, monkeypatch):
     address = "/api/matches/1/analysis"
     async with site(db) as (hall, visit):

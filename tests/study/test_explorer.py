@@ -7,13 +7,15 @@ from dataclasses import replace
 from random import Random
 
 import pytest
-from sqlalchemy import delete
+from sqlalchemy import delete, insert
 
-from plyhall import read_records
+from plyhall import read_records, write_records
 from plyhall._hall.import_targets import target_at
 from plyhall._hall.imports import Importer, rename_imported, screen
 from plyhall._hall.positions import index
 from plyhall._hall.store.schema import study as schema
+from plyhall._hall.store.schema.club import attachments
+from plyhall._hall.store.schema.tournaments import tournaments
 from support import needs
 from support.command import plyhall
 from support.study import play, random_record
@@ -206,6 +208,30 @@ async def test_nobody_is_told_of_a_game_that_they_may_not_open(site, db, monkeyp
             assert (await web.get("/explorer/players?name=ol")).json() == ["Ola"] * ("F6" in expected)
         play(hall, ["Anna", "bob"], [], rated=True, finish=False)
         assert [(await web.get("/api/explorer?game=10")).status_code for web in (ann, pupil)] == [409, 200]
+
+
+async def test_a_private_tournaments_games_and_an_attached_players_are_told_apart(site, tmp_path):
+    async with site() as (hall, visit):
+        stranger, ann, _ = await visit(), await visit("ann"), await visit("bob")
+        row = {"id": 7, "organiser": "ann", "plan": {"title": "Secret Cup"}, "created": 0, "key": "", "state": "over"}
+        row |= {"private": True, "paused": False, "closed": True, "round": 1}
+        await hall.store.commit(lambda connection: connection.execute(insert(tournaments), row))
+        hall.visibility.set_people(7, ["ann", "bob"])
+        play(hall, ["ann", "bob"], ["f5", "d6"], tournament=7)
+        for web, games in ((stranger, 0), (ann, 1)):
+            assert (await explore(web, "8"))["games"] == len(await found_ids(web, event="secret")) == games
+        attachment = {"imported": "Tastet Marc (imported)", "name": "bob"}
+        await hall.store.commit(lambda connection: connection.execute(insert(attachments), attachment))
+        records = archive_of(8, Random(6))
+        body = write_records(records, "notation").encode()
+        hall.accounts.mark("ann", "admin", True)
+        sent = {"params": {"files": json.dumps([["a.txt", len(body)]])}, "content": body}
+        assert [(await web.post("/archive/import", **sent)).status_code for web in (stranger, ann)] == [401, 200]
+        while (progress := (await ann.get("/archive/import/progress")).json())["state"] == "running":
+            await asyncio.sleep(0.02)
+        assert (progress["state"], progress["added"]) == ("done", 8)
+        as_white = await explore(stranger, "4", player="bob", colour="white")
+        assert as_white["games"] == sum(each.players[1] == NAMES[0] for each in records) > 0
 
 
 async def test_both_boards_of_a_synchro_match_and_other_games_are_counted(site):

@@ -16,6 +16,7 @@ from plyhall._errors import PlyhallError
 from plyhall._hall import archive
 from plyhall._hall.positions import index
 from plyhall._hall.store import StoreError
+from plyhall._hall.store.schema.club import attachments
 from plyhall._hall.store.schema.imports import imports
 from plyhall._hall.store.schema.matches import match_players, matches
 from plyhall._hall.store.schema.study import imported_names
@@ -31,7 +32,7 @@ from plyhall._records.writing import write_match
 from plyhall._rules import Outcome
 
 _VERSION = 1
-_BATCH_CHARACTERS = 8_000_000
+BATCH_CHARACTERS = 8_000_000
 _LONGEST_NAME = 80
 _LONGEST_PLAIN = 20_000  # characters
 _MOST_SHAPES = 1000
@@ -92,8 +93,15 @@ def _row(boards: Sequence[Record]) -> dict[str, Any]:
     return row | {"log": _notation(boards), "result": result}
 
 
-def _names(id: int, row: dict[str, Any]) -> list[dict[str, Any]]:
-    return [{"name": name, "match": id} for name in set(row["setup"]["players"])]
+def _list_players(connection: Connection, rows: dict[int, dict[str, Any]]) -> None:
+    """Of these matches, with the accounts to which their players' games are attached."""
+    owners = dict(connection.execute(select(attachments.c.imported, attachments.c.name)).all())
+    listed = [
+        {"name": name, "match": id}
+        for id, row in rows.items()
+        for name in {each for player in row["setup"]["players"] for each in (player, owners.get(player, player))}
+    ]
+    connection.execute(index.upsert(connection, match_players).on_conflict_do_nothing(), listed)
 
 
 class Prepared(NamedTuple):
@@ -188,7 +196,7 @@ class Importer:
     def add(self, match: Prepared) -> None:
         self._waiting.append(match)
         self._characters += len(match.row["log"])
-        if len(self._waiting) >= self._store.batch or self._characters > _BATCH_CHARACTERS:
+        if len(self._waiting) >= self._store.batch or self._characters > BATCH_CHARACTERS:
             self.flush()
 
     def flush(self) -> None:
@@ -247,7 +255,7 @@ class Importer:
     def _insert(self, connection: Connection, fresh: dict[int, Prepared]) -> None:
         if fresh:
             connection.execute(insert(matches), [each.row | {"id": id} for id, each in fresh.items()])
-            connection.execute(insert(match_players), [n for id, each in fresh.items() for n in _names(id, each.row)])
+            _list_players(connection, {id: each.row for id, each in fresh.items()})
             rows = [{"match": id, "digest": e.digest, "facts": e.facts} for id, e in fresh.items()]
             connection.execute(insert(imports), rows)
             index.add(connection, [index.Addition(id, e.indexed, e.row["setup"]["players"]) for id, e in fresh.items()])
@@ -271,7 +279,7 @@ class Importer:
         connection.execute(
             delete(match_players).where(match_players.c.name.in_(_names_of(known)), match_players.c.match == twin.id)
         )
-        connection.execute(insert(match_players), _names(twin.id, row))
+        _list_players(connection, {twin.id: row})
         connection.execute(update(imports).filter_by(match=twin.id).values(facts=facts, rules_in_doubt=False))
         index.revise(connection, index.Addition(twin.id, index.rows_of(boards, row["setup"]), row["setup"]["players"]))
         self.completed += boards != known

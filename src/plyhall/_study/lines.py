@@ -1,6 +1,7 @@
 """A line of play as an address holds it: a game, perhaps a position, and moves with `/` between."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
@@ -36,6 +37,11 @@ class Line(NamedTuple):
     def add(self, move: Move, seat: int) -> None:
         self.positions.append(self.positions[-1].replay(move, seat))
         self.moves.append(RecordedMove(seat, move))
+
+
+def bid_komi(game: Game, shown: Decimal | None) -> Decimal | None:
+    """A page shows either kind of komi, but one that the game's name fixes is in its outcomes already."""
+    return None if game.komi else shown
 
 
 def _follow(line: Line, word: str) -> None:

@@ -10,7 +10,7 @@ from plyhall._engines.builtin import STRONG, BuiltinSession, Player
 from plyhall._engines.part import engines_of
 from plyhall._engines.session import Request, Terms, Thought
 from plyhall._errors import PlyhallError
-from plyhall._notation import Move
+from plyhall._notation import Move, Space
 from plyhall._records.model import Record, RecordedMove
 from plyhall._rules import Game, Position, family_of
 from plyhall._study.trails import key_of
@@ -32,20 +32,19 @@ class Puzzle(NamedTuple):
     level: int
     solution: Trial
     trials: Sequence[Trial] = ()  # of other moves, where they are known already
+    marked: Sequence[Space] = ()  # where to look, on a large board
 
 
 class Puzzles:
     levels = 8
     longest_self_play = 400
+    takes_any_board = False
+    """Whoever trains one of the family's games is also set puzzles from the others."""
     games: Sequence[str] = ()
     """Those that the trainer lists; without any, the family's first."""
 
     def offers(self, game: Game) -> bool:
         return engines_of(game).can_solve and game.start().free_spaces is not None
-
-    def suits(self, wanted: Game, played: Game) -> bool:
-        """Whether someone who trains one game is shown puzzles from the other."""
-        return wanted.rules_key == played.rules_key
 
     def likely(self, positions: Sequence[Position], level: int) -> Iterable[int]:
         """Which of a game's positions may be a puzzle of this level."""

@@ -17,7 +17,7 @@ from plyhall._records.writing import write_match
 from plyhall._rules import IllegalMove, Piece, parse_game
 from plyhall._rules.interface import blamed_on
 from plyhall._study.exploring import opening_of
-from plyhall._study.lines import Address, read_line
+from plyhall._study.lines import Address, bid_komi, read_line
 from plyhall._study.part import studying
 from plyhall._study.trees import Node, record_of
 from plyhall._web.languages import translator_for
@@ -35,8 +35,8 @@ class Tree(NamedTuple):
     def record(self) -> Record:
         record = record_of(read_line(self.start).positions[-1], self.comment, self.nodes)
         players = (*self.players, *record.players)[: len(record.players)]
-        # Bids set a komi that the rules' own result knows nothing of.
-        return replace(record, players=players, komi=self.komi, result=None if self.komi else record.result)
+        komi = bid_komi(record.game, self.komi)  # of which the rules' own result knows nothing
+        return replace(record, players=players, komi=komi, result=None if komi else record.result)
 
 
 def look(address: Address, text: str | None) -> str:

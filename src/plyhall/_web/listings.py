@@ -157,8 +157,7 @@ async def _query(
     player, game, name, event = player.strip(), game.strip(), name.strip(), event.strip()
     key = None
     if position.strip() or moves.strip():
-        if not game:
-            raise PlyhallError("to search by position, name its game")
+        game = game or families()[0].offered()[0].game
         await hall.study.help.check(viewer, game)
         key, game = await hall.scheduler.run(BOARDS, key_at, Address(game, position.strip(), moves)), ""
     if key or name or event:

@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from contextlib import closing
 from typing import Annotated
 
@@ -18,23 +19,26 @@ def command(
     rules: Rules = None,
 ) -> None:
     """Add old games to a server's archive, unrated and marked as imported. The server may be running."""
-    from plyhall._hall.import_targets import target_at
-    from plyhall._hall.imports import Importer, screen
+    from plyhall._hall.import_pipeline import store_all
+    from plyhall._hall.imports import Prepared, screen
     from plyhall._hall.store import default_folder
     from plyhall._records.formats import in_matches
 
-    with target_at(data or default_folder(), db) as store:
-        importer, refused = Importer(store), 0
-        with closing(entries(files, encoding, rules, every_file=True)) as games:
-            for match in in_matches(games, lambda entry: entry.record):
-                found = screen([entry.record for entry in match], keep_mismatches)
-                if isinstance(found, str):
-                    refused += 1
-                    tell(f"{place(match[0])}: left out: {found}")
-                else:
-                    importer.add(found)
-        importer.flush()
-    ids = f" as {importer.first_id}" + f" to {importer.last_id}" * (importer.added > 1) if importer.added else ""
-    completed = f" ({importer.completed:,} of them given more names or notes)" * bool(importer.completed)
-    print(f"{importer.added:,} imported{ids}, {importer.known:,} already there{completed}, {refused:,} left out")
+    refused = 0
+
+    def prepared() -> Iterator[Prepared]:
+        nonlocal refused
+        for match in in_matches(games, lambda entry: entry.record):
+            found = screen([entry.record for entry in match], keep_mismatches)
+            if isinstance(found, str):
+                refused += 1
+                tell(f"{place(match[0])}: left out: {found}")
+            else:
+                yield found
+
+    with closing(entries(files, encoding, rules, every_file=True)) as games:
+        counts = store_all(prepared(), data or default_folder(), db)
+    ids = f" as {counts.first_id}" + f" to {counts.last_id}" * (counts.added > 1) if counts.added else ""
+    completed = f" ({counts.completed:,} of them given more names or notes)" * bool(counts.completed)
+    print(f"{counts.added:,} imported{ids}, {counts.known:,} already there{completed}, {refused:,} left out")
     raise typer.Exit(int(refused > 0))

@@ -8,7 +8,7 @@ from plyhall._errors import PlyhallError
 from plyhall._games.kropki.game import Kropki
 from plyhall._games.kropki.position import KropkiPosition
 from plyhall._games.kropki.threats import capturing_points, forced_capture, put
-from plyhall._notation import Move
+from plyhall._notation import Move, Space
 from plyhall._rules import Game, Piece, Position
 from plyhall._rules.grid import indexes
 from plyhall._study.part import Studying
@@ -26,18 +26,24 @@ class KropkiStudying(Studying):
         return game.set_up(((game.paper.locate(piece.space), piece.seat) for piece in pieces), to_move)
 
 
+def _captured(start: KropkiPosition, line: Sequence[Move]) -> list[Space]:
+    """The dots on the board now that the line takes."""
+    end = start
+    for move in line:
+        end = end.after(move)
+    return [start.field.paper.spaces[point] for point in indexes(start.field.live(1 - start.to_move) & end.field.dead)]
+
+
 class KropkiPuzzles(Puzzles):
     """A puzzle's level is the number of moves that the capture takes."""
 
     levels = 5
+    takes_any_board = True
     longest_self_play = 60  # while there is room to fight
     games = ("kropki:12:russian:cross",)
 
     def offers(self, game: Game) -> bool:
         return isinstance(game, Kropki)
-
-    def suits(self, wanted: Game, played: Game) -> bool:
-        return True
 
     def likely(self, positions: Sequence[Position], level: int) -> Iterable[int]:
         return range(6, len(positions))
@@ -50,7 +56,7 @@ class KropkiPuzzles(Puzzles):
         with suppress(TimeoutError):
             for moves in range(1, level + 1):
                 if line := forced_capture(position, moves, until):
-                    return Puzzle(position, moves, Trial(True, line))
+                    return Puzzle(position, moves, Trial(True, line), marked=_captured(position, line))
         return None
 
     def attempt(self, puzzle: Puzzle, move: Move) -> Trial:

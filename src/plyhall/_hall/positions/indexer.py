@@ -6,11 +6,13 @@ import time
 from collections import deque
 from contextlib import suppress
 from functools import partial
+from itertools import islice
 
 from sqlalchemy import Connection, select
 
 from plyhall._errors import PlyhallError
 from plyhall._hall import archive
+from plyhall._hall.errors import HallError
 from plyhall._hall.positions import index
 from plyhall._hall.scheduler import BACKGROUND, Scheduler
 from plyhall._hall.store import Store
@@ -42,6 +44,9 @@ def _additions(batch: list[archive.StoredMatch]) -> list[index.Addition]:
         try:
             rows = index.rows_of(stored.records(), stored.setup, not stored.is_annulled)
         except PlyhallError:  # its game is not installed just now; the next start tries again
+            rows = []
+        except Exception as error:
+            _log.error("match %d cannot be indexed: %r", stored.id, error)
             rows = []
         players = stored.setup["players"] if stored.imported else ()
         additions.append(index.Addition(stored.id, rows, players, stored.tournament))
@@ -83,6 +88,8 @@ class Indexer:
             try:
                 while await self._step() or self._waiting:
                     pass
+            except HallError as error:  # the store is away
+                _log.warning("the explorer's index must wait: %s", error)
             except Exception:
                 _log.exception("the explorer's index could not be brought up to date")
             if not self._is_wanted.is_set():
@@ -97,15 +104,13 @@ class Indexer:
             for sealing in await run(index.seal, segment):
                 await store.commit(sealing.write)
         elif self._waiting:
-            ids = [self._waiting.popleft() for _ in range(min(_BATCH, len(self._waiting)))]
-            self._waiting.appendleft(0)  # which is no match, but shows that some are under way
-            try:
-                batch = await store.read(partial(archive.finished_among, ids=ids))
-                while batch:
-                    additions = await run(_additions, batch)
-                    await store.commit(partial(index.add, additions=additions))
-                    del batch[: len(additions)]
-            finally:
+            ids = list(islice(self._waiting, _BATCH))
+            batch = await store.read(partial(archive.finished_among, ids=ids))
+            while batch:
+                additions = await run(_additions, batch)
+                await store.commit(partial(index.add, additions=additions))
+                del batch[: len(additions)]
+            for _ in ids:
                 self._waiting.popleft()
         elif self._checked_to is not None:
             ids, self._checked_to = await store.read(partial(_unindexed, after=self._checked_to))

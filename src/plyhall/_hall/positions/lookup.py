@@ -125,8 +125,8 @@ class _Lookup:
     def hidden(self, sees: Sees) -> dict[int, tuple[bytes, int]]:
         """The games that the asker may not open, by number. Only a pupil's or a private tournament's can be such."""
         connection = self._connection
-        classes = connection.execute(select(pupils.c.class_name, func.min(pupils.c.name)).group_by(pupils.c.class_name))
-        closed = [name for name, pupil in classes if not sees([pupil], None)]
+        everyone = connection.execute(select(pupils.c.name, pupils.c.class_name))
+        closed = {class_name for name, class_name in everyone if not sees([name], None)}
         private = [
             id for id in connection.scalars(select(tournaments.c.id).filter_by(private=True)) if not sees([], id)
         ]

@@ -25,7 +25,7 @@ from plyhall._hall.tables import Tables
 from plyhall._notation import parse_move
 from plyhall._records.model import Record, RecordedMove
 from plyhall._rules import Game, parse_game
-from plyhall._study.lines import Address, read_line
+from plyhall._study.lines import Address, bid_komi, read_line
 from plyhall._study.trails import bare
 
 _log = logging.getLogger(__name__)
@@ -64,7 +64,8 @@ def _open_match(stored: archive.StoredMatch, board: int) -> _Opened:
 
 
 def _open_line(line: Address, komi: Decimal | None) -> _Opened:
-    return _opened(replace(read_line(line).record(), komi=komi), [])
+    record = read_line(line).record()
+    return _opened(replace(record, komi=bid_komi(record.game, komi)), [])
 
 
 def _judge(analyst: Analyst, seat: int, move: str) -> tuple[Analyst, Judgement]:

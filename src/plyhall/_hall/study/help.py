@@ -1,7 +1,10 @@
 """The engine's help with any position, as far as fair play and the server's load allow."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
+from contextvars import Context
 from typing import Any, TypeVar
 
 from plyhall._errors import PlyhallError
@@ -36,6 +39,16 @@ class Help:
         self._tables = tables
         self._scheduler = scheduler
         self._asked: Counter[Lane] = Counter()
+        self._warming: asyncio.Task[None] | None = None
+
+    def warm_up(self, address: Address) -> None:
+        """A worker takes a second to start, which it can spend while the first page loads."""
+
+        async def warm() -> None:
+            with suppress(PlyhallError):
+                await self._scheduler.run(GLANCES, values_of, address, _LEAST_GLANCE)
+
+        self._warming = self._warming or asyncio.create_task(warm(), context=Context())
 
     async def check(self, viewer: str | None, game: str, definition: str = "") -> None:
         """Raises StillInPlay."""

@@ -14,9 +14,10 @@ from plyhall._errors import PlyhallError
 from plyhall._hall import archive, search
 from plyhall._hall.errors import HallError
 from plyhall._hall.names import GUEST_PREFIX
-from plyhall._hall.positions.index import upsert
+from plyhall._hall.positions.index import seating_of, upsert
 from plyhall._hall.scheduler import RULES, Scheduler
 from plyhall._hall.store import Store
+from plyhall._hall.store.schema.club import attachments
 from plyhall._hall.store.schema.matches import matches
 from plyhall._hall.store.schema.study import puzzle_levels
 from plyhall._hall.study.help import Help
@@ -54,24 +55,29 @@ def _sample(connection: Connection, query: search.Query, rng: Random) -> list[ar
     return archive.finished_among(connection, [row.id for row in rows])
 
 
-def _sources(game: Game, batch: list[archive.StoredMatch], player: str | None) -> Iterator[Source]:
+def _sources(game: Game, batch: list[archive.StoredMatch], own: list[str] | None) -> Iterator[Source]:
+    """`own` has the names of the player whose mistakes are wanted."""
     for stored in batch:
         try:
-            records = stored.records() if puzzles_of(game).suits(game, parse_game(stored.setup["game"])) else []
+            suits = puzzles_of(game).takes_any_board or parse_game(stored.setup["game"]).rules_key == game.rules_key
+            records = stored.records() if suits else []
         except PlyhallError:
             continue
         for board, record in enumerate(records):
-            if player is None or player in record.players:
-                yield Source(record, (stored.id, board), None if player is None else record.players.index(player))
+            players = [stored.setup["players"][place] for place in seating_of(record, stored.setup, board)]
+            if own is None:
+                yield Source(record, (stored.id, board))
+            else:
+                yield from (Source(record, (stored.id, board), n) for n, name in enumerate(players) if name in own)
 
 
 def _set(
-    name: str, batch: list[archive.StoredMatch], player: str | None, level: int, seen: set[bytes]
+    name: str, batch: list[archive.StoredMatch], own: list[str] | None, level: int, seen: set[bytes]
 ) -> tuple[Posed, bytes] | None:
     game, rng = parse_game(name), Random()
     rng.shuffle(batch)
-    posed = find(_sources(game, batch, player), level, seen, rng, _SECONDS * (2 if player else 1))
-    if player is None and (not posed or posed.puzzle.level < level - 1):
+    posed = find(_sources(game, batch, own), level, seen, rng, _SECONDS * (2 if own else 1))
+    if own is None and (not posed or posed.puzzle.level < level - 1):
         posed = find(own_games(game, rng), level, seen, rng, _SECONDS) or posed
     return posed and (posed, key_of(posed.puzzle.position))
 
@@ -80,6 +86,10 @@ def _attempt(puzzle: Puzzle, text: str) -> Trial:
     move = puzzle.position.typed(text)
     puzzle.position.play(move)
     return puzzles_of(puzzle.position.game).attempt(puzzle, move)
+
+
+def _names_of(connection: Connection, account: str) -> list[str]:
+    return [account, *connection.scalars(select(attachments.c.imported).filter_by(name=account))]
 
 
 def _is_member(viewer: str | None) -> bool:
@@ -123,7 +133,8 @@ class Trainer:
             if not self._help.may_be_a_copy(stored)
         ]
         seen = {each.key for each in self._sittings.values() if each.user == user}
-        found = await self._help.run(THOUGHTS, _set, name, batch, player, int(level), seen)
+        own = None if player is None else await self._store.read(partial(_names_of, account=player))
+        found = await self._help.run(THOUGHTS, _set, name, batch, own, int(level), seen)
         if not found and is_own:
             raise HallError("no-puzzles", "no new mistake that can be proved was found in your latest games")
         if not found:

@@ -35,6 +35,7 @@ _Short = Annotated[str, Field(max_length=400)]
 _Komi = Annotated[Decimal, Field(gt=-1000, lt=1000, decimal_places=4)] | None
 _Seat = Annotated[int, Field(ge=0, lt=100)]
 _JSON_OVERHEAD = 2
+_SHORT_LINE = 500  # characters
 
 
 class Posted(BaseModel):
@@ -134,12 +135,15 @@ async def board(
     position: PositionText = "",
     moves: Moves = "",
     definition: Annotated[str, Query(max_length=30_000)] = "",
+    player: Annotated[str, Query(max_length=200)] = "",
 ) -> Response:
-    """An address that is wrong gives as much of it as is right, and says why."""
+    """An address that is wrong gives as much of it as is right, and says why. `player` is for the explorer."""
     usual, language = families()[0].offered()[0].game, language_of(request)
     address = Address(game or usual, position, moves, definition)
+    hall.study.help.warm_up(Address(usual))
     try:
-        return await _board(request, hall, await hall.scheduler.run(BOARDS, boards.open_line, address, language))
+        lane = FRAMES if len(moves) > _SHORT_LINE else BOARDS
+        return await _board(request, hall, await hall.scheduler.run(lane, boards.open_line, address, language))
     except PlyhallError as error:
         for fallback in (address._replace(moves=""), Address(address.game), Address(usual)):
             with suppress(PlyhallError):

@@ -10,7 +10,8 @@ from pydantic import Field
 from plyhall._engines.analysis import check_analysable
 from plyhall._errors import PlyhallError
 from plyhall._hall.study.lanes import BOARDS
-from plyhall._rules import Game, families, parse_game
+from plyhall._notation import format_space
+from plyhall._rules import Game, families, family_of, parse_game
 from plyhall._study.puzzles import puzzles_of
 from plyhall._texts import marked
 from plyhall._web.languages import translator
@@ -18,6 +19,7 @@ from plyhall._web.pages.analysis import address_of
 from plyhall._web.pages.board import Posted, body_of, while_wanted
 from plyhall._web.rendering import Nav, TheHall, ViewerName, page
 from plyhall._web.replays import frames_of_line
+from plyhall._web.titles import game_title
 
 router = APIRouter(include_in_schema=False)
 NAV = Nav(marked("Puzzles"), "/puzzles")
@@ -50,7 +52,11 @@ def _games() -> list[Game]:
 async def puzzles(request: Request, hall: TheHall, game: str = "") -> Response:
     games = await hall.slow_games.run(_games)
     chosen = await hall.slow_games.run(parse_game, game) if game else None
-    return await page(request, "puzzles.html", games=dict.fromkeys([*games, *filter(None, [chosen])]), chosen=chosen)
+    _, titles = translator(request), {}
+    for each in (*games, *filter(None, [chosen])):
+        takes_any_board = puzzles_of(each).takes_any_board
+        titles[each] = _(family_of(each).title) if takes_any_board and each in games else game_title(each.name, _)
+    return await page(request, "puzzles.html", games=titles, chosen=chosen)
 
 
 @router.post("/puzzles/next")
@@ -65,6 +71,7 @@ async def next_puzzle(
         "token": token,
         "frames": await hall.scheduler.run(BOARDS, frames_of_line, puzzle.position, ()),
         "task": part.task(puzzle, translator(request)),
+        "marked": list(map(format_space, puzzle.marked)),
         "level": sitting.level,
         "levels": part.levels,
         "origin": origin and [*origin, ply],

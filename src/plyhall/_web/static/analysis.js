@@ -1,7 +1,7 @@
 /** The analysis board: a tree of moves to play in and to edit, with the engine, the explorer and the review beside it. */
 
 import { button, byId, fill, html } from "./dom.js";
-import { draft, keepDraft } from "./draft.js";
+import { draftHere, keepDraft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { Engine } from "./engine.js";
 import { Explorer } from "./explorer.js";
@@ -49,7 +49,7 @@ let notes = {};
 let isSaved = false;
 /** @type {(() => void) | undefined} */
 let undelete;
-let pane = lastPane.get() ?? "explorer";
+let pane = (!new URLSearchParams(location.search).has("player") && lastPane.get()) || "explorer";
 
 const sheet = () => stage.sheets[0];
 const tree = () => ({ ...treeOf(opened.frames.origin, sheet().root), players: sheet().players, komi: sheet().komi });
@@ -256,10 +256,9 @@ addEventListener("pagehide", () => opened && !isSaved && keepDraft(opened.frames
 
 const { dataset } = byId("match");
 const about = JSON.parse(dataset.about ?? "");
-const kept = draft.get();
-const isKept = !about.key && kept?.address === location.pathname + location.search + location.hash;
-const restored = isKept && (await post("/analysis/tree", kept.tree).catch((error) => void (byId("trouble").textContent = reason(error))));
+const kept = about.key ? undefined : draftHere();
+const restored = kept && (await post("/analysis/tree", kept.tree).catch((error) => void (byId("trouble").textContent = reason(error))));
 isSaved = Boolean(about.key);
 stage.onDraw.add(draw);
-if (restored) open(restored, kept.notes, kept.place);
+if (kept && restored) open(restored, kept.notes, kept.place);
 else open(JSON.parse(dataset.opened ?? ""), about, location.hash.slice(1) || (about.key ? "0" : ""));

@@ -13,7 +13,18 @@ import { addressOf, placeOf, treeOf } from "./lines.js";
  * @property {{id: number, board: number, moves: string}} [match] whose review fits while these moves are its main line
  */
 
-export const draft = keptInTab("draft");
+const MOST_DRAFTS = 4;
+const drafts = keptInTab("drafts");
+
+const here = () => location.pathname + location.search + location.hash;
+
+/** @returns {{addresses: string[], place: string, tree: object, notes: Notes}[]} the newest first */
+const kept = () => drafts.get() ?? [];
+
+/** The work that was left at this address, if any. */
+export function draftHere() {
+  return kept().find(({ addresses }) => addresses.includes(here()));
+}
 
 /**
  * @param {import("./tree.js").Origin} origin
@@ -22,8 +33,11 @@ export const draft = keptInTab("draft");
  * @param {Notes} notes
  */
 export function keepDraft(origin, { root, players, komi }, step, notes) {
-  const address = addressOf(origin, step);
-  draft.set({ address, place: placeOf(step), tree: { ...treeOf(origin, root), players, komi }, notes });
+  // The address bar may be a moment behind.
+  const addresses = [addressOf(origin, step), here()];
+  const others = kept().filter((draft) => draft.addresses[0] !== addresses[0]);
+  const draft = { addresses, place: placeOf(step), tree: { ...treeOf(origin, root), players, komi }, notes };
+  drafts.set([draft, ...others].slice(0, MOST_DRAFTS));
 }
 
 /**

@@ -14,6 +14,7 @@ import { sheetOf } from "./tree.js";
  * @property {string} token
  * @property {import("./tree.js").Frames} frames
  * @property {string} task
+ * @property {string[]} marked where to look
  * @property {number} level
  * @property {number} levels
  * @property {[match: number, board: number, ply: number] | null} origin
@@ -27,6 +28,7 @@ const lastGame = keptInBrowser("puzzle-game");
 const level = () => keptInBrowser(`puzzle-level-${games.value.split(":")[0]}`);
 /** @type {Mover | undefined} while an answer is awaited */
 let mover;
+let updateLink = () => {};
 let stop = new AbortController();
 
 /**
@@ -57,7 +59,9 @@ function pose(puzzle) {
   const [panel] = stage.panels;
   mover = new Mover(puzzle.frames.origin, panel, () => stage.draw(), (_from, move) => answer(puzzle, move));
   stage.draw();
-  fill(byId("task"), [html("strong", {}, _("%(name)s is to move.", { name: panel.names()[puzzle.frames.start.turn] })), " ", puzzle.task]);
+  fill(byId("task"), [html("strong", {}, _("To move: %(name)s", { name: panel.names()[puzzle.frames.start.turn] }), "."), " ", puzzle.task]);
+  panel.surface.board.annotate("puzzle", puzzle.marked.map((move) => ({ move, kind: "better" })));
+  if (puzzle.marked.length) panel.surface.reveal(puzzle.marked[0]);
   for (const id of ["verdict", "links"]) fill(byId(id), []);
   refill(byId("actions"), [button(_("Show the solution"), () => answer(puzzle, null))]);
 }
@@ -81,8 +85,8 @@ async function answer(puzzle, move) {
       button(_("Next puzzle"), next, { class: right ? "primary" : null }),
     ]);
     const [match, board, ply] = puzzle.origin ?? [];
-    const { link } = boardLink(stage, () => ({ origin: frames.origin, notes: {} }));
-    link.addEventListener("click", () => stage.goTo(right ? 1 : 2), { capture: true });
+    const { link, update } = boardLink(stage, () => ({ origin: frames.origin, notes: {} }));
+    updateLink = update;
     fill(byId("links"), [link, puzzle.origin && html("a", { href: `/matches/${match}#${board ? `${board + 1}:` : ""}${ply}` }, _("The game that it is from"))]);
   } catch (error) {
     if (!signal.aborted) complain(error);
@@ -114,7 +118,10 @@ async function next() {
   }
 }
 
-stage.onDraw.add(() => (stage.panels[0].input = mover?.inputAt(stage.current())));
+stage.onDraw.add(() => {
+  stage.panels[0].input = mover?.inputAt(stage.current());
+  updateLink();
+});
 if (!("chosen" in games.dataset) && [...games.options].some((option) => option.value === lastGame.get())) games.value = lastGame.get();
 games.addEventListener("change", () => lastGame.set(games.value));
 for (const control of [games, source]) control.addEventListener("change", next);
