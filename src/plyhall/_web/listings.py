@@ -129,12 +129,12 @@ async def player_named(hall: Hall, viewer: str | None, player: str) -> str:
 
 
 async def names_like(hall: Hall, viewer: str | None, text: str) -> search.Wanted:
-    found = await hall.store.read(partial(search.accounts_like, text=text))
+    found = await hall.study.search(partial(search.accounts_like, text=text))
     return search.Wanted(text, [name for name in found if hall.visibility.sees(viewer, name)])
 
 
 async def _events_like(hall: Hall, viewer: str | None, text: str) -> search.Wanted:
-    found = await hall.store.read(partial(search.tournaments_like, text=text))
+    found = await hall.study.search(partial(search.tournaments_like, text=text))
     return search.Wanted(text, [id for id in found if hall.visibility.sees_match(viewer, (), id)])
 
 
@@ -189,7 +189,7 @@ def _place(after: str) -> search.Place | None:
 async def find_rows(
     hall: Hall, viewer: str | None, query: search.Query, after: search.Place | None, size: int
 ) -> search.Page:
-    page = await hall.store.read(partial(search.search, query=query, after=after, size=size))
+    page = await hall.study.search(partial(search.search, query=query, after=after, size=size))
     return page._replace(rows=[row for row in page.rows if _is_shown(hall, viewer, row)])
 
 

@@ -1,7 +1,11 @@
 """The study tools of one hall: what each uses, and when it runs."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import ExitStack
+from typing import TypeVar
+
+from sqlalchemy import Connection
 
 from plyhall._hall.limits import Limits
 from plyhall._hall.positions.indexer import Indexer
@@ -15,6 +19,8 @@ from plyhall._hall.study.uploaded import Uploaded
 from plyhall._hall.tables import Tables
 from plyhall._hall.timekeeping import Timekeeper
 from plyhall._hall.visibility import Visibility
+
+_T = TypeVar("_T")
 
 
 class Study:
@@ -34,6 +40,13 @@ class Study:
         self.indexer = Indexer(store, scheduler)
         self.uploaded = Uploaded(store, tables, scheduler, self.indexer.wake)
         tables.on_finish.append(self.indexer.finished)
+        self._store = store
+        self._searching = asyncio.Lock()
+
+    async def search(self, query: Callable[[Connection], _T]) -> _T:
+        """`Store.read` for what may go through thousands of games: one at a time, so that a reader stays free."""
+        async with self._searching:
+            return await self._store.read(query)
 
     async def start(self, stopping: ExitStack) -> None:
         stopping.callback(self.analyses.stop)

@@ -52,7 +52,7 @@ class Explored(Counts):
 async def players_like(hall: Hall, viewer: str | None, text: str, most: int = 200) -> list[str]:
     """Accounts first."""
     imported = search.imported_like("player", text).order_by("name").limit(most)
-    found = await hall.store.read(lambda connection: list(connection.scalars(imported)))
+    found = await hall.study.search(lambda connection: list(connection.scalars(imported)))
     return [*map(str, (await names_like(hall, viewer, text)).own), *found][:most]
 
 
@@ -93,7 +93,7 @@ async def explore(
     await indexer.catch_up()
     wanted = lookup.Filter(await _player(hall, viewer, player.strip()) if player.strip() else None, seat, since, until)
     sees = partial(hall.visibility.sees_match, viewer)
-    found = await hall.store.read(partial(lookup.look_up, key=key, wanted=wanted, sees=sees))
+    found = await hall.study.search(partial(lookup.look_up, key=key, wanted=wanted, sees=sees))
     if found.unsealed >= index.SEGMENT:
         indexer.wake()
     rows = [row for row in found.games if sees(row.setup["players"], row.tournament)]
