@@ -1,15 +1,18 @@
 import json
 import sqlite3
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
 from plyhall import parse_game
+from plyhall._discovery import modules_of
 from plyhall._hall.accounts import Account
 from plyhall._hall.club import export, personal_data
 from plyhall._hall.club.administrator import Administrator
 from plyhall._hall.errors import HallError
 from plyhall._hall.hall import open_hall
+from plyhall._hall.store import schema
 from plyhall._hall.store.backup import back_up
 from plyhall._hall.store.database import locate
 from plyhall._hall.tournaments.model import Plan
@@ -35,7 +38,13 @@ async def live_a_little(hall):
     await admin.rename("zukowa", "Anna Żuk")
     for n in range(6):
         play(hall, NAME, "ben", n % 2, said="Well played, anna żuk!")
-    begin(hall, "ben", NAME)
+    running = begin(hall, "ben", NAME)
+    for sender, other in ((NAME, "ben"), ("ben", NAME)):
+        visitor = Mock(account=Account(sender))
+        hall.enter(visitor)
+        hall.chat.say(visitor, running.id, "Good luck from or to Anna Żuk")
+        hall.chat.tell(Account(sender), other, "Anna.Żuk")
+        hall.leave(visitor)
     for action in ("mute", "unmute"):
         await admin.mark(action, NAME)
     hall.accounts.mark(NAME, "bot", True)
@@ -67,7 +76,7 @@ async def test_a_deleted_name_is_nowhere_in_a_backup_and_the_opponent_keeps_all(
         text = await hall.store.read(lambda link: "".join(export.whole(link, NAME)))
         data = json.loads(text)
         assert [game["finished"] for game in data["games"]] == [True] * 7 + [False] and token not in text
-        assert NAME in data["games"][0]["record"] and len(data["rating_changes"]) == 7
+        assert NAME in data["games"][0]["record"] and len(data["rating_changes"]) == 7 and len(data["messages"]) == 3
         gone = await Administrator(hall.club, None).delete("anna żuk")
         with pytest.raises(HallError):
             await hall.accounts.resume(token)
@@ -145,3 +154,15 @@ async def test_imported_games_are_attached_and_lose_the_name_with_the_account(tm
         assert (await hall.tables.finished(7, None)).records()[0].players == (gone, "Rival G")
     content = backup_of(tmp_path / "a", None)
     assert b"tastet" not in content and b"marc" not in content
+
+
+def test_no_table_with_peoples_names_is_forgotten():
+    modules_of(schema)
+    for_people = {"name", "owner", "sender", "recipient", "organiser", "actor", "subject", "reporter", "player"}
+    columns = [column for table in schema.metadata.tables.values() for column in table.c if column.name in for_people]
+    others = {column.table.name for column in set(columns) - {*personal_data.OWN, *personal_data.SHARED}}
+    # These have steps of their own, or hold no account's name.
+    assert others == {
+        *("accounts", "pupils", "match_players", "rating_changes", "tournament_entrants"),
+        *("commits", "imported_names"),
+    }

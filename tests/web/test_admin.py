@@ -79,6 +79,10 @@ def test_a_cheat_is_reported_blocked_annulled_renamed_and_deleted(server, boss):
     open_othello(black, white, match)
     white.ask(f"resign {match}", "result")
     with visitor(server, white.name, "/login") as web:
+        black.send(f"tell {white.name} you are hopeless")
+        white.expect("told")
+        (message,) = re.findall(r'value="(\d+)">.*hopeless', web.get(f"/report?player={black.name}").text)
+        web.post("/report", data={"player": black.name, "message": message, "reason": "rude"})
         form = {"match": match, "player": black.name, "reason": "<b>engine</b>", "block": "on"}
         assert all("Thank you" in words(web.post("/report", data=form)) for _ in range(2))
         assert black.ask(f"ask 8 to={white.name}", "error").startswith("error not-allowed")
@@ -89,7 +93,9 @@ def test_a_cheat_is_reported_blocked_annulled_renamed_and_deleted(server, boss):
         black.ask(f"ask 8 to={white.name}", "offer")
         assert [game["id"] for game in web.get("/account/export").json()["games"]] == [int(match)]
     assert boss.get("/admin/reports").text.count("&lt;b&gt;engine") == 1
-    boss.post("/admin/reports", data={"close": 1})
+    assert "you are hopeless rude" in words(boss.get("/admin/reports"))
+    for id in (1, 2):
+        boss.post("/admin/reports", data={"close": id})
     assert "No report" in words(boss.get("/admin/reports"))
 
     def shell(*arguments, **options):
@@ -103,7 +109,7 @@ def test_a_cheat_is_reported_blocked_annulled_renamed_and_deleted(server, boss):
     shell("export", "cheat", "-o", server.folder / "cheat.json")
     assert "Cheat" in json.loads((server.folder / "cheat.json").read_text())["games"][0]["record"]
     assert [line.split()[1:4] for line in shell("log", "cheat").stdout.splitlines()] == [
-        ["boss", "close-report", "Cheat"],
+        *[["boss", "close-report", "Cheat"]] * 2,
         ["boss", "rename", "Cheat"],
         ["(shell)", "export", "Cheat"],
     ]

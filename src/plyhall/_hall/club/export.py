@@ -11,6 +11,7 @@ from plyhall._errors import PlyhallError
 from plyhall._hall import archive
 from plyhall._hall.store.schema.accounts import accounts, marks, pupils, tokens
 from plyhall._hall.store.schema.club import admin_log, attachments, blocks, reports
+from plyhall._hall.store.schema.correspondence import mail_addresses, talk, vacations, variants
 from plyhall._hall.store.schema.ggs import ggs_profiles
 from plyhall._hall.store.schema.matches import match_players
 from plyhall._hall.store.schema.ratings import rating_changes, ratings
@@ -18,7 +19,7 @@ from plyhall._hall.store.schema.study import puzzle_levels, studies
 from plyhall._hall.store.schema.tournaments import entrants, pairings, tournaments
 from plyhall._records.formats import write_boards
 
-_TIMES = ("created", "played", "saved", "time")
+_TIMES = ("created", "played", "saved", "since", "time", "until")
 
 
 def _subjects(name: str) -> dict[str, Select[*tuple[Any, ...]]]:
@@ -36,6 +37,10 @@ def _subjects(name: str) -> dict[str, Select[*tuple[Any, ...]]]:
         "organised": select(tournaments.c.id, tournaments.c.created, tournaments.c.plan).filter_by(organiser=name),
         "tournaments": select(entrants).filter_by(name=name),
         "pairings": select(pairings).where((pairings.c.first == name) | (pairings.c.second == name)),
+        "messages": select(talk).where((talk.c.sender == name) | (talk.c.recipient == name)).order_by("id"),
+        "mail": select(*mail_addresses.c["address", "language", "is_confirmed", "wishes"]).filter_by(name=name),
+        "vacations": select(vacations.c.since, vacations.c.until).filter_by(name=name),
+        "variants": select(*variants.c["key", "version", "title", "created", "source"]).filter_by(owner=name),
         "studies": select(studies).filter_by(owner=name),
         "puzzle_levels": select(puzzle_levels).filter_by(name=name),
         "reports": select(reports).filter_by(reporter=name),

@@ -10,6 +10,7 @@ from plyhall._hall.imports import rename_imported
 from plyhall._hall.names import DELETED_PREFIX, GUEST_PREFIX, key_of, mentions_of
 from plyhall._hall.store.schema.accounts import marks, pupils, tokens
 from plyhall._hall.store.schema.club import admin_log, attachments, blocks, reports
+from plyhall._hall.store.schema.correspondence import mail_addresses, talk, unread, vacations, variants
 from plyhall._hall.store.schema.ggs import ggs_profiles
 from plyhall._hall.store.schema.matches import match_players, matches
 from plyhall._hall.store.schema.offers import offers
@@ -27,6 +28,12 @@ OWN: tuple[Column[str], ...] = (
     blocks.c.name,
     blocks.c.blocked,
     studies.c.owner,
+    talk.c.sender,
+    talk.c.recipient,
+    unread.c.name,
+    vacations.c.name,
+    mail_addresses.c.name,
+    variants.c.owner,
     puzzle_levels.c.name,
 )
 """These rows go with the account."""
@@ -73,6 +80,7 @@ def _rename_in_lists(connection: Connection, old: str, new: str) -> None:
 
 
 def _erase(connection: Connection, old: str, new: str) -> None:
+    connection.execute(delete(unread).where(unread.c.talk.in_(select(talk.c.id).filter_by(sender=old))))
     for column in OWN:
         connection.execute(delete(column.table).where(column == old))
     with_other_names = admin_log.c.action.in_(("rename", "attach", "detach"))
@@ -122,6 +130,8 @@ def rename_in_matches(connection: Connection, old: str, new: str) -> None:
             if log and "'" in log and new.startswith(DELETED_PREFIX):
                 values["log"] = _log_without(log, old, new)
             connection.execute(update(matches).filter_by(id=id).values(values))
+    if new.startswith(DELETED_PREFIX):
+        _unmention(connection, talk.c.text, talk.c.match.in_(ids), old, new)
     for column in (match_players.c.name, rating_changes.c.name, rating_changes.c.opponent):
         rows = update(column.table).where(column == old, column.table.c.match.in_(ids))
         connection.execute(rows.values({column: new}))

@@ -8,7 +8,7 @@ from __future__ import annotations
 import asyncio
 import contextvars
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -251,7 +251,7 @@ class Director:
     def _give_up(self, pairing: Pairing) -> None:
         absent = self._waits[pairing].names
         came = [int(name not in absent) for name in (pairing.first, pairing.second)]
-        changed = self._set_result(pairing, "{}F-{}F".format(*came))
+        changed = self._set_result(pairing, "{}F-{}F".format(*came), absent=[n for n in (0, 1) if not came[n]])
         for entrant in (self.tournament.entrants[name] for name in absent):
             if entrant.status == "in" and self.tournament.plan.format != LADDER:
                 entrant.status = "withdrawn"
@@ -293,12 +293,14 @@ class Director:
                 totals[3] += sign * side.margin
         return changed
 
-    def _set_result(self, pairing: Pairing, result: str | None, margin: float = 0.0) -> list[Entrant]:
+    def _set_result(
+        self, pairing: Pairing, result: str | None, margin: float = 0.0, absent: Collection[int] = ()
+    ) -> list[Entrant]:
         """Calls its match off if that is still being played. Returns the entrants that this changes."""
         self._end_wait(pairing)
         if pairing.match and (table := self._hall.tables.get(pairing.match)):
             pairing.match = None  # so that `finished` passes it over
-            table.abort()
+            table.abort(absent)
         changed = self._tally(pairing, -1)
         pairing.result, pairing.margin = result, margin
         return self._tally(pairing, 1) or changed

@@ -2,21 +2,31 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, bindparam, delete, func, insert, select, update
 
 from plyhall._hall.store import Store
+from plyhall._hall.store.prepared import Prepared
 from plyhall._hall.store.schema.tournaments import entrants, pairings, tournaments
 from plyhall._hall.tournaments.model import LADDER, LADDER_MEMORY, Entrant, Pairing, Plan, Tournament
 
 MAX_ID = 2**63 - 1
 
 
+@cache
+def _replacing(table: Table) -> tuple[Prepared, Prepared]:
+    """Prepared, since a round's results can come all at once, and every move waits for their commit."""
+    is_it = (key == bindparam(key.name) for key in table.primary_key)
+    return Prepared(delete(table).where(*is_it)), Prepared(insert(table), *table.columns.keys())
+
+
 def _replace(store: Store, table: Table, rows: list[dict[str, Any]], undo: Callable[[], object] | None = None) -> None:
     def change(connection: Connection) -> None:
-        connection.execute(delete(table).where(*(key == bindparam(key.name) for key in table.primary_key)), rows)
-        connection.execute(insert(table), rows)
+        for row in rows:
+            for statement in _replacing(table):
+                statement.run(connection, **row)
 
     if rows:
         store.write(change, undo)

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
+from plyhall._errors import quoted
 from plyhall._hall import archive
 from plyhall._hall.club import export
 from plyhall._hall.errors import HallError
@@ -16,6 +17,8 @@ from plyhall._web.listings import find_summary
 from plyhall._web.rendering import Form, Member, TheHall, form_of, is_ticked, number_in, page, redirect, status_of
 
 router = APIRouter(include_in_schema=False)
+
+_MESSAGES = 100  # the last, to choose from
 
 
 async def data_of(hall: Hall, name: str) -> Response:
@@ -52,9 +55,11 @@ async def _subject(hall: Hall, reporter: str, form: Form) -> dict[str, Any]:
     match = number_in(form, "match")
     if match is None:
         names = [(await hall.find_player(form.get("player", ""), reporter)).name]
+        heard = await hall.talk.between(reporter, names[0])
     else:
         names = (await find_summary(hall, reporter, match)).players
-    messages: list[Any] = []
+        heard = await hall.chat.said_at(match, names, reporter)
+    messages = [each for each in heard if each.sender != reporter][-_MESSAGES:]
     names = [name for name in dict.fromkeys([*names, *(each.sender for each in messages)]) if name != reporter]
     if not names:
         raise HallError("not-allowed", "you cannot report yourself")
@@ -76,10 +81,10 @@ async def report(
 ) -> Response:
     subject = await _subject(hall, member.name, form)
     message = next((each for each in subject["messages"] if each.id == number_in(form, "message")), None)
-    name = message.sender if message else form.get("player", subject["names"][0])
     try:
+        name = message.sender if message else (await hall.find_player(form.get("player", ""), member.name)).name
         if name not in subject["names"]:
-            name = subject["names"][0]
+            raise HallError("no-such-player", "there is no player {name}", name=quoted(name))
         await hall.club.reports.file(
             member.name, name, subject["match"], message.text if message else "", form.get("reason", "")
         )

@@ -80,10 +80,10 @@ async def index(
 
 
 @router.get("/tournaments/new")
-async def blank_form(request: Request, hall: TheHall, viewer: Viewer) -> Response:
+async def blank_form(request: Request, hall: TheHall, viewer: Viewer, game: str = "") -> Response:
     if viewer is None or viewer.is_guest:
-        return redirect("/login?next=/tournaments/new")
-    form = {"clock": "5m+3s", "rest": "30", "rated": "on"}
+        return redirect("/login?" + urlencode({"next": f"/tournaments/new?{request.url.query}".removesuffix("?")}))
+    form = {"clock": "5m+3s", "rest": "30"} | ({"other": game} if game else {"rated": "on"})
     return await page(
         request, "new-tournament.html", form=form, error=None, games=await hall.slow_games.run(_usual_games)
     )
@@ -96,7 +96,7 @@ async def create(
     games = await hall.slow_games.run(_usual_games)
     try:
         name = form.get("other", "").strip() or form.get("game", next(iter(games), ""))
-        format, game = form.get("format", SWISS), await hall.slow_games.run(parse_game, name)
+        format, game = form.get("format", SWISS), await hall.variants.game_named(name, member.name)
         rest, minutes = number_in(form, "rest"), number_in(form, "minutes")
         # The form hides what does not apply, but a browser still sends it.
         otb = is_ticked(form, "otb")
@@ -140,6 +140,7 @@ async def view_of(
         "games": games,
         "round": round,
         "layout": layout,
+        "variant": hall.variants.of(tournament.plan.game, [tournament.organiser], name or None),
         "typed": {},
         "mine": [each for each in tournament.undecided() if name in (each.first, each.second)],
         "may_run": service.may_run(tournament, name),

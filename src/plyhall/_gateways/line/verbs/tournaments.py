@@ -13,7 +13,6 @@ from plyhall._hall.tournaments.service import TournamentNews
 from plyhall._hall.tournaments.standings import Row
 from plyhall._protocol import Line, ProtocolError, format_line
 from plyhall._referee import parse_clock
-from plyhall._rules import parse_game
 
 words = Vocabulary()
 
@@ -146,11 +145,12 @@ async def pairings(session: LineSession, line: Line) -> None:
     session.answer("\n".join([*lines, "ok pairings"]))
 
 
-def _create(session: LineSession, line: Line) -> Tournament:
+async def _create(session: LineSession, line: Line) -> Tournament:
     text, *title = _TITLE.split(line.text, 1)
     line = Line(line.verb, text)
     _, format, game_name = line.arguments("new FORMAT GAME")
-    format, game, fields = format.lower(), parse_game(game_name), line.fields(3)
+    format, fields = format.lower(), line.fields(3)
+    game = await session.hall.variants.game_named(game_name, session.account.name)
     count = _COUNTS.get(format, "rounds")
     line.check(" ".join(["new FORMAT GAME", *(f"[{key}=]" for key in (*_FIELDS, count, "title"))]))
     for key in re.findall(r"\b([a-z]+)=", "".join(title).lower()):
@@ -226,7 +226,7 @@ async def tournament(session: LineSession, line: Line) -> None:
             choices=", ".join(_COMMANDS),
         )
     line.check(f"{action} {_COMMANDS[action]}")
-    found = _create(session, line) if action == "new" else await _organise(session, line, action)
+    found = await (_create(session, line) if action == "new" else _organise(session, line, action))
     may_share = found.private and session.hall.tournaments.may_run(found, session.account.name)
     session.answer(f"{_summary(found, found.key if may_share else None)}\nok tournament")
 
