@@ -3,14 +3,17 @@ import shlex
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from random import Random
 
 import pytest
 
-from plyhall import PlyhallError
+from plyhall import PlyhallError, _native, parse_game
 from plyhall._arena.settings import read_settings
 from plyhall._arena.spsa import Spsa, read_parameter
+from plyhall._engines.process_session import Patience
 from plyhall._engines.spec_reading import parse_spec, spec_text
+from plyhall._library.follower import Follower
 from support import needs
 from support.arena import fake, journal, wait_for
 from support.command import PLYHALL, plyhall
@@ -94,3 +97,24 @@ def test_a_spec_is_written_as_it_is_read():
         """dir='/a b' private_dir=true clock=none wrapper="env 'A=b c'" "option.Skill Level=it's" uci:'x y' -z"""
     )
     assert parse_spec(spec_text(spec)) == spec
+
+
+def test_a_built_in_player_plays_by_the_values_of_each_pair():
+    _native.find("kropki") or needs.missing("the native kernels")
+    spec, game = parse_spec("name=a nodes=300 builtin:strong"), parse_game("kropki:7:russian:cross")
+
+    def moves(before, value):
+        specs = [replace(spec, options={"seed": "1", "exploration": each}) for each in (before, value)]
+        follower, position = Follower(specs[0], Patience()), game.start()
+        try:
+            follower.session.start()
+            process = follower.session.driver.process
+            follower.session.change(specs[1])
+            for _ in range(8):
+                position = position.play(follower.choose(position, None, None, 300))
+            assert follower.session.driver.process is process
+        finally:
+            follower.session.close()
+        return position
+
+    assert moves("0.01", "50") == moves("50", "50") != moves("50", "0.01")

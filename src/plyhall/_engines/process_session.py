@@ -102,10 +102,16 @@ class ProcessSession(Session):
         self._cpu_taken = process.cpu_time() or 0.0
 
     def change(self, spec: EngineSpec) -> None:
-        """Settings are sent in the greeting, so other ones take a new process."""
-        if spec != self.spec:
+        """Settings are sent in the greeting. Only our own players can be greeted twice; others get a new process."""
+        if spec == self.spec:
+            return
+        self.spec = spec
+        if spec.protocol == "builtin" and self._driver:
+            with suppress(Fault), self._watched(self._patience.hang) as driver:
+                driver.spec = spec
+                driver.greet()
+        else:
             self.close()
-            self.spec = spec
 
     def check(self, terms: Terms) -> None:
         """Once it has started. Raises Unsupported."""
