@@ -72,9 +72,15 @@ class Adjournments:
         table.hold(_REASON)
 
     def _note(self, table: Table, **facts: Any) -> None:
-        self._all[table.id] = replace(self._all[table.id], **facts)
+        before = self._all[table.id]
+        self._all[table.id] = replace(before, **facts)
         change = update(adjournments).filter_by(match=table.id).values(facts)
-        self._store.write(lambda connection: connection.execute(change))
+
+        def undo() -> None:
+            if table in self:
+                self._all[table.id] = before
+
+        self._store.write(lambda connection: connection.execute(change), undo)
 
     def declined(self, table: Table, name: str) -> None:
         """This player was asked to go on, and would not."""

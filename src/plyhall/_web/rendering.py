@@ -35,6 +35,7 @@ from plyhall._hall.limits import address_key
 from plyhall._hall.names import DELETED_PREFIX
 from plyhall._hall.receipts import current_receipt
 from plyhall._hall.tournaments.model import AT_THE_BOARD, written
+from plyhall._texts import marked
 from plyhall._web.cookies import SESSION, account_of, set_cookie
 from plyhall._web.languages import LANGUAGES, language_of, translations
 from plyhall._web.titles import game_title
@@ -44,6 +45,7 @@ _MAX_FORM_BYTES = 16_384
 _STATUSES = {
     "still-in-play": 409,
     "not-yours": 403,
+    "too-large": 413,
     "limit": 429,
     "unavailable": 503,
     "not-stored": 500,
@@ -97,7 +99,7 @@ async def _member(request: Request) -> Account:
 
 
 async def read_body(request: Request, limit: int) -> bytes:
-    too_large = HTTPException(413, f"that is too large: the limit is {limit} bytes")
+    too_large = HallError("too-large", "that is too large: the limit is {limit} bytes", limit=limit)
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
@@ -113,7 +115,7 @@ def form_of(*fields: str, limit: int = _MAX_FORM_BYTES) -> Any:
 
     async def read(request: Request) -> dict[str, str]:
         pairs = parse_qsl((await read_body(request, limit)).decode(errors="replace"))
-        refuse_others([name for name, _ in pairs], fields, "field")
+        refuse_others([name for name, _ in pairs], fields, marked("field"))
         return dict(pairs)
 
     return Depends(read)
@@ -123,10 +125,12 @@ def refuse_others(given: Sequence[str], known: Collection[str], what: str) -> No
     """What is misspelt or given twice would quietly do something else than was meant."""
     for name, count in Counter(given).items():
         if name not in known:
-            advice = f": use {', '.join(known)}" * bool(known)
-            raise PlyhallError("there is no {what} {name} here{advice}", what=what, name=quoted(name), advice=advice)
+            advice = PlyhallError(": use {names}", names=", ".join(known)) if known else ""
+            raise PlyhallError(
+                "there is no {what} {name} here{advice}", what=PlyhallError(what), name=quoted(name), advice=advice
+            )
         if count > 1:
-            raise PlyhallError("the {what} {name} is given twice", what=what, name=quoted(name))
+            raise PlyhallError("the {what} {name} is given twice", what=PlyhallError(what), name=quoted(name))
 
 
 def number_in(form: dict[str, str], field: str) -> int | None:

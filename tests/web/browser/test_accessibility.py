@@ -48,10 +48,10 @@ def test_axe_finds_nothing_serious(club, person, look):
     for path in PAGES.format(variant=variant, **places).split():
         assert me.page.goto(path).ok == (path != "/nowhere"), path
         me.page.wait_for_selector("#challenges .notice", state="attached")
-        if me.page.locator("#boards:visible, .stage:not([hidden]) #boards, .workbench").count():
+        if path.startswith(("/matches/", "/workshop/", "/analysis")):
             me.page.wait_for_selector(".side")
         me.page.evaluate(AXE.read_text("utf-8"))
         if faults := me.page.evaluate(RUN):
             found[path] = faults
     assert "404" in me.problems.pop()
-    assert found == {}
+    assert not found, "\n".join(f"{path}: {fault}" for path, faults in found.items() for fault in faults[:5])

@@ -28,21 +28,23 @@ _SQUARE = "([a-z][0-9]+)"
 UCI = re.compile(rf"(?:(\+?[A-Z])@|{_SQUARE}){_SQUARE}([a-z+-]?){_SQUARE}?(?:,[a-z][0-9]+{_SQUARE})?")
 """Its groups: the piece dropped, from, to, the piece promoted to or gated, the gate, the wall."""
 
+marked = str  # stands in for `plyhall._texts.marked`: the website translates these
+
 _FEN_FAULTS = {
-    -14: "the counting field is not a number",
-    -13: "the count of checks is wrong",
-    -12: "a piece is marked as promoted that cannot be",
-    -11: "it has too many fields",
-    -10: "it has a piece or sign that this variant does not",
-    -9: "the kings touch",
-    -8: "its ranks and files do not fit the board",
-    -7: "the pieces in hand are wrong",
-    -6: "the side to move is w or b",
-    -5: "the castling rights do not fit the kings and rooks",
-    -4: "the en passant square is wrong",
-    -3: "the number of kings is wrong",
-    -2: "the half-move counter is not a number",
-    -1: "the move counter is not a number",
+    -14: marked("the counting field is not a number"),
+    -13: marked("the count of checks is wrong"),
+    -12: marked("a piece is marked as promoted that cannot be"),
+    -11: marked("it has too many fields"),
+    -10: marked("it has a piece or sign that this variant does not"),
+    -9: marked("the kings touch"),
+    -8: marked("its ranks and files do not fit the board"),
+    -7: marked("the pieces in hand are wrong"),
+    -6: marked("the side to move is w or b"),
+    -5: marked("the castling rights do not fit the kings and rooks"),
+    -4: marked("the en passant square is wrong"),
+    -3: marked("the number of kings is wrong"),
+    -2: marked("the half-move counter is not a number"),
+    -1: marked("the move counter is not a number"),
 }
 
 
@@ -103,11 +105,11 @@ class Variant:
                 pyffish.load_variant_config(definition)
         # Any other call with an unknown name would be the end of the process.
         if self.name not in pyffish.variants():
-            raise Refused("pyffish does not accept this variant")
+            raise Refused(marked("pyffish does not accept this variant"))
 
     def start(self) -> str:
         if self.fish.two_boards(self.name):
-            raise Refused("it needs two boards and four players")
+            raise Refused(marked("it needs two boards and four players"))
         return str(self.fish.start_fen(self.name))
 
     def set_up(self, fen: str) -> dict[str, Any]:
@@ -121,7 +123,7 @@ class Variant:
         placement, turn, *_ = facts["fen"].split()
         waiting = f"{placement} {'b' if turn == 'w' else 'w'}"
         if not facts["ending"] and self.is_check(waiting):
-            raise Refused("the side that is not to move is in check")
+            raise Refused(marked("the side that is not to move is in check"))
         return facts
 
     def is_check(self, fen: str) -> bool:
@@ -146,7 +148,7 @@ class Variant:
         fen = self.fish.get_fen(*game)
         legal = list(dict.fromkeys(self.fish.legal_moves(*game)))
         if len(legal) > MAX_MOVES:
-            raise Refused(f"it has more than {MAX_MOVES} legal moves")
+            raise Refused(marked("it has more than 8000 legal moves"))
         can_win = self._can_win(fen)
         ending, value = self._ending(game, fen, legal, any(can_win))
         spelt: dict[str, str] = {}

@@ -81,10 +81,15 @@ def parse_rules(text: str, preset: Rules | None = None) -> Rules:
             raise GameError("the rule tag {tag} must be written {meant}", tag=tag, meant=meant)
         if tag in values:
             raise GameError("the rule tag {tag} is given twice", tag=tag)
-        pattern, allowed = ("[0-9]{1,9}", "a whole number") if tag == "InstantWin" else ("[01]", "0 or 1")
+        pattern, allowed = (
+            ("[0-9]{1,9}", marked("a whole number")) if tag == "InstantWin" else ("[01]", marked("0 or 1"))
+        )
         if not re.fullmatch(pattern, value):
             raise GameError(
-                "the rule tag {tag} must be {allowed}, not {value}", tag=tag, allowed=allowed, value=quoted(value)
+                "the rule tag {tag} must be {allowed}, not {value}",
+                tag=tag,
+                allowed=GameError(allowed),
+                value=quoted(value),
             )
         values[tag] = int(value)
     if preset:

@@ -16,6 +16,7 @@ from sqlalchemy import Row
 
 from plyhall._errors import PlyhallError
 from plyhall._hall import archive, search
+from plyhall._hall.errors import HallError
 from plyhall._hall.hall import Hall
 from plyhall._hall.scheduler import REPLAYS
 from plyhall._hall.stored_talk import Remark
@@ -40,7 +41,7 @@ def _attachment(name: str) -> dict[str, str]:
 
 def _check(extension: str, *others: str) -> None:
     if extension not in (known := [*map(extension_of, format_names()), *others]):
-        raise HTTPException(404, f"the formats are {', '.join(known)}")
+        raise HallError("no-such-format", "the formats are {choices}", choices=", ".join(known))
 
 
 def _write(boards: list[Record], extension: str) -> str:

@@ -190,12 +190,12 @@ export class Panel {
     const held = [...new Set(hand)].map((kind) => {
       const count = hand.filter((each) => each === kind).length;
       const attributes = {
-        "aria-label": _("%(piece)s in hand: %(count)s", { piece: kind, count }),
         "aria-pressed": String(isToMove && this.input?.taken === kind),
         disabled: !isToMove || !this.input?.take,
         onclick: () => this.#act(() => this.input?.take?.(kind)),
       };
-      return html("button", attributes, icon(kind), count > 1 && String(count));
+      const label = html("span", { class: "unseen" }, _("%(piece)s in hand: %(count)s", { piece: kind, count }));
+      return html("button", attributes, icon(kind), label, count > 1 && html("span", { "aria-hidden": "true" }, String(count)));
     });
     this.#clocks[seat] ??= html("span", { class: "clock", role: "timer" });
     return html(
