@@ -11,7 +11,7 @@ from plyhall._web.languages import catalogue, translations
 
 SOURCE = Path(plyhall.__file__).parent
 _CALL = re.compile(r"""(?<!\w)(?:_|n?gettext)\(\s*(["'])((?:(?!\1).)+)\1""")
-_MARKERS = ("_", "marked", "phrase")
+_MARKERS = ("_", "marked", "phrase", "expected")
 # No page shows what these say: they speak to a terminal, a program or the operator.
 _NOT_FOR_BROWSERS = re.compile(
     r"_cli/|_arena/|_server/|_client/|_library/|learn|testing|__init__|_native|_platform|_stats/|_drawing/|/ggs/"
@@ -44,7 +44,8 @@ def parsed(path):
 
 def calls(path):
     nodes = ast.walk(parsed(path))
-    return (node for node in nodes if isinstance(node, ast.Call) and isinstance(node.func, ast.Name))
+    named = ((getattr(node.func, "id", None) or getattr(node.func, "attr", ""), node) for node in nodes if isinstance(node, ast.Call))
+    return list(named)
 
 
 def texts_in(node):
@@ -63,8 +64,8 @@ def messages():
             texts = [each[2] for each in _CALL.finditer(path.read_text(encoding="utf-8"))]
         elif path.suffix == ".py" and "/ggs/" not in place:
             wanted = dict.fromkeys(_MARKERS, 0) | ({} if _NOT_FOR_BROWSERS.search(place) else text_at)
-            for call in calls(path):
-                if (at := wanted.get(call.func.id)) is not None and len(call.args) > at:
+            for name, call in calls(path):
+                if (at := wanted.get(name)) is not None and len(call.args) > at:
                     texts += texts_in(call.args[at])
         found |= {text: place for text in texts if re.search("[A-Za-z]", re.sub(r"\{.*?\}", "", text))}
     return found
@@ -85,8 +86,8 @@ def test_no_error_has_its_values_built_into_its_text():
     built = [
         f"{path.name}:{call.lineno}"
         for path in SOURCE.rglob("*.py")
-        for call in calls(path)
-        if errors.fullmatch(call.func.id) and call.func.id not in ("ValueError", "AttributeError", "NotationError")
+        for name, call in calls(path)
+        if errors.fullmatch(name) and name not in ("ValueError", "AttributeError", "NotationError")
         if call.args and isinstance(call.args[-1], ast.JoinedStr)
     ]
     assert built == []
