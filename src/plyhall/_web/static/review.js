@@ -122,7 +122,9 @@ export class Review {
       return void fill(this.#status, [excuse(error)]);
     }
     if (this.#isClosed) return;
+    const hadGraph = this.#picture.hasChildNodes();
     this.#show();
+    if (!hadGraph) this.stage.relist(); // the list has given up some of its room
     this.stage.onStep();
     if (["waiting", "running"].includes(this.#analysis.state)) setTimeout(() => this.update(false), POLL_MS);
   }
