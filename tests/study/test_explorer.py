@@ -266,9 +266,10 @@ async def test_the_counts_on_wthor_are_those_of_a_replay(site, tmp_path):
     for record in records:
         position = record.start
         for played in [*record.moves, None]:
+            following = played and position.after(played.move)
             if (n := turned.get((position.own, position.other, position.to_move))) is not None:
-                reaching[n].append((record.result.winner, played and position.after(played.move)))
-            position = played and position.after(played.move)
+                reaching[n].append((record.result.winner, following))
+            position = following
     async with site() as (_, visit):
         web = await visit()
         for n, position in enumerate(asked):
