@@ -1,4 +1,5 @@
 import ast
+import json
 import re
 from functools import cache
 from pathlib import Path
@@ -8,6 +9,7 @@ import pytest
 import plyhall
 from plyhall._web import languages
 from plyhall._web.languages import catalogue, translations
+from plyhall._web.uploads import read_upload
 
 SOURCE = Path(plyhall.__file__).parent
 _CALL = re.compile(r"""(?<!\w)(?:_|n?gettext)\(\s*(["'])((?:(?!\1).)+)\1""")
@@ -44,7 +46,11 @@ def parsed(path):
 
 def calls(path):
     nodes = ast.walk(parsed(path))
-    named = ((getattr(node.func, "id", None) or getattr(node.func, "attr", ""), node) for node in nodes if isinstance(node, ast.Call))
+    named = (
+        (getattr(node.func, "id", None) or "expected" * (getattr(node.func, "attr", "") == "expected"), node)
+        for node in nodes
+        if isinstance(node, ast.Call)
+    )
     return list(named)
 
 
@@ -105,3 +111,17 @@ def test_fuzzy_and_untranslated_entries_are_not_served(tmp_path, monkeypatch):
     monkeypatch.setattr(languages, "LOCALES", tmp_path)
     monkeypatch.setattr(languages, "families", tuple)
     assert {each.id: each.string for each in catalogue.__wrapped__("pl") if each.id} == {'a "b" c': "d"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "no game at all",
+        "(;GM[Othello]TY[4]BO[4 ---- -O*- -*O- ---- *]B[a1];)",
+        "Game: free:4x4\n\nA1::B2",
+        "(;GM[40]SZ[99])",
+    ],
+)
+def test_the_viewer_says_what_is_wrong_in_the_readers_language(text):
+    detail = json.loads(read_upload(text.encode(), 10_000, 0, True, "ru"))["detail"]
+    assert re.search("[а-я]", detail) and not re.search(r"\b(the|is|a|of|expected|line|move) ", detail), detail

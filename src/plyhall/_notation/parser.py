@@ -8,6 +8,7 @@ from typing import NoReturn
 from plyhall._errors import PlyhallError
 from plyhall._notation.model import NOT_IN_MESSAGE, Move, Part, Round, Step
 from plyhall._notation.spaces import Coordinate, Space, column_number
+from plyhall._texts import marked
 
 MAX_COORDINATE_LENGTH = 100
 
@@ -24,14 +25,14 @@ _MESSAGE = re.compile(f"[^{NOT_IN_MESSAGE}]*")
 class NotationError(PlyhallError):
     """Text that is not the notation. `line` and `column` count from 1."""
 
-    def __init__(self, line: int, column: int, expected: str, found: str) -> None:
-        template = "line {line}, column {column}: expected {expected}, found {found}"
+    def __init__(self, line: int, column: int, expected: object, found: object) -> None:
+        template = marked("line {line}, column {column}: expected {expected}, found {found}")
         super().__init__(template, line=line, column=column, expected=expected, found=found)
         self.line = line
         self.column = column
 
     def on_line(self, line: int) -> "NotationError":
-        return NotationError(line, self.column, str(self.values["expected"]), str(self.values["found"]))
+        return NotationError(line, self.column, self.values["expected"], self.values["found"])
 
 
 class _Parser:
@@ -39,11 +40,12 @@ class _Parser:
         self.text = text.replace("\r\n", "\n").replace("\r", "\n")
         self.at = 0
 
-    def expected(self, what: str) -> NoReturn:
-        found = {"": "the end", "\n": "the end of the line"}.get(self.next(), repr(self.next()))
+    def expected(self, what: str, **values: object) -> NoReturn:
+        end = {"": marked("the end"), "\n": marked("the end of the line")}.get(self.next())
+        found = PlyhallError(end) if end else repr(self.next())
         line = self.text.count("\n", 0, self.at) + 1
         column = self.at - self.text.rfind("\n", 0, self.at)
-        raise NotationError(line, column, what, found)
+        raise NotationError(line, column, PlyhallError(what, **values), found)
 
     def next(self) -> str:
         return self.text[self.at : self.at + 1]
@@ -76,7 +78,7 @@ class _Parser:
             fraction = self.match(_DIGITS) or self.expected("digits after the decimal point")
         if self.at - start > MAX_COORDINATE_LENGTH:
             self.at = start
-            self.expected(f"a coordinate of at most {MAX_COORDINATE_LENGTH} characters")
+            self.expected("a coordinate of at most {limit} characters", limit=MAX_COORDINATE_LENGTH)
         number = f"{minus}{column_number(whole) if lettered else whole}"
         fraction = fraction.rstrip("0")
         return Decimal(f"{number}.{fraction}") if fraction else int(number)
@@ -96,7 +98,7 @@ class _Parser:
         pieces: list[str] = []
         while not pieces or not self.sign(")"):
             self.match(_BLANKS)
-            piece = self.match(_PIECE) or self.expected("a piece letter" + (" or )" if pieces else ""))
+            piece = self.match(_PIECE) or self.expected("a piece letter or )" if pieces else "a piece letter")
             pieces.append(piece.upper())
         return tuple(pieces)
 

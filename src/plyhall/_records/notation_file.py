@@ -15,6 +15,7 @@ from plyhall._records.dates import date_text, set_date
 from plyhall._records.model import MAX_STUDIES, MoveLine, Record, RecordedMove, RecordError, check_depth
 from plyhall._referee import parse_clock
 from plyhall._rules import Game, Outcome, Position, definition_from_word, definition_to_word, parse_game
+from plyhall._rules.phrases import phrase
 
 _FIRST_LINE = re.compile(r"^[ \t]*+game:[ \t]*+[\w.-]*[:0-9a-z]\S*[ \t]*$", re.IGNORECASE | re.MULTILINE)
 _FIELD = re.compile(r"\s*+([A-Za-z_]{2,}|Info-\S+?):(?:\s++(.*)|)")
@@ -162,7 +163,13 @@ def read_notation(text: str, first_line: int = 1) -> Iterator[Record]:
         if len(times) == len(record.moves):
             record.moves = [each._replace(spent=_spent(time)) for each, time in zip(record.moves, times, strict=True)]
         else:
-            record.warn(f"Times is left out, as it has {len(times)} figures for {len(record.moves)} moves")
+            record.warn(
+                phrase(
+                    "Times is left out, as it has {count} figures for {moves} moves",
+                    count=len(times),
+                    moves=len(record.moves),
+                )
+            )
     lines, depths = [record.moves], [0]
     places: dict[tuple[int, int], list[int]] = {}
     for fields, moves in others:

@@ -26,6 +26,7 @@ from plyhall._records.pgn_grammar import WINNERS
 from plyhall._records.sgf_grammar import RUN, Node, Tree, split_run
 from plyhall._referee import ClockError, parse_clock
 from plyhall._rules import Outcome, Position
+from plyhall._rules.phrases import phrase
 
 SEATS = {"B": 0, "W": 1, "R": 1}  # some early files call White red
 SETUP = ("AB", "AW", "AE", "PL")
@@ -185,7 +186,7 @@ class _Reader:
         record.comment = _comment(notes)
         if marks := [pair for pair in notes if pair[0] != "C"]:
             if depth:
-                record.warn(f"{marks[0][0]} is left out of a branch that sets up a position")
+                record.warn(phrase("{name} is left out of a branch that sets up a position", name=marks[0][0]))
             record.info = _as_info(marks)
         return record
 
@@ -271,7 +272,7 @@ class _Reader:
         except PastLimit:
             raise
         except PlyhallError as error:
-            record.omit(f"a variation is left out: {error}")
+            record.omit(phrase("a variation is left out: {error}", error=error))
             return []
         if not line:
             notes_at_fork += notes

@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from plyhall._texts import marked
 from plyhall._web.rendering import TheHall, refuse_others, viewer_name
 from plyhall._web.websocket import is_same_origin
 
@@ -54,7 +55,7 @@ async def check_request(request: Request, hall: TheHall) -> None:
             raise HTTPException(303, "log in first", {"Location": f"/login?{urlencode({'next': here})}"})
         raise HTTPException(401, "this server is closed: log in first")
     given = [name for name, _ in request.query_params.multi_items() if not _TRACKER.fullmatch(name)]
-    refuse_others(given, _parameters(route.dependant), "parameter")
+    refuse_others(given, _parameters(route.dependant), marked("parameter"))
 
 
 class Guard:

@@ -17,6 +17,7 @@ from plyhall._protocol.pictures import Still, as_json, outcome_json, picture_of
 from plyhall._records.model import Record, RecordedMove
 from plyhall._referee import events as ev
 from plyhall._rules import IllegalMove, Position, family_of
+from plyhall._rules.phrases import phrase
 
 MAX_STEPS = 12_000
 """Of one board, variations included."""
@@ -61,14 +62,16 @@ def frames_of(record: Record, until: float) -> dict[str, Any]:
         before: Still | None = None
         for each in line:
             if len(steps) == MAX_STEPS or time.process_time() > until:
-                problems.append(f"only the first {len(steps)} moves are shown")
+                problems.append(phrase("only the first {count} moves are shown", count=len(steps)))
                 break
             lines += ((parent, position, variation) for variation in each.variations)
             before = before or Still(position)
             try:
                 position = position.replay(each.move, each.seat)
             except IllegalMove as error:
-                problems.append(f"{each.move} is not legal, so its line ends before it: {error}")
+                problems.append(
+                    phrase("{move} is not legal, so its line ends before it: {error}", move=str(each.move), error=error)
+                )
                 break
             after = Still(position)
             step = {

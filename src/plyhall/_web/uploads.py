@@ -11,6 +11,7 @@ from plyhall._records.dates import date_text
 from plyhall._records.formats import read_records
 from plyhall._records.model import Record, RecordError, are_one_match
 from plyhall._rules import family_of
+from plyhall._rules.phrases import in_words
 from plyhall._texts import Translate, marked
 from plyhall._web.languages import translator_for
 from plyhall._web.replays import BUDGET_SECONDS, deadline, frames_of
@@ -92,5 +93,5 @@ def read_upload(data: bytes, limit: int, index: int, lists: bool, language: str)
     if is_cut:
         remarks.append(_("The file takes too long to read, so not all of its games are listed."))
     title, facts = game_title(chosen.game.name, _), _facts(chosen, _)
-    detail = "; ".join(filter(None, remarks))
+    detail = "; ".join(in_words(each, _) for each in remarks if each)
     return as_json({"games": labels, "title": title, "facts": facts, "boards": boards, "detail": detail})

@@ -14,6 +14,7 @@ from plyhall._records.model import Record, RecordedMove, RecordError
 from plyhall._records.pgn_grammar import VERDICTS, WINNERS, PgnGame, Word, braced, read_games, write_game
 from plyhall._referee import Clock, parse_clock
 from plyhall._rules import IllegalMove, Outcome, definition_from_word, definition_to_word, parse_game
+from plyhall._rules.phrases import phrase
 
 _ELAPSED = re.compile(r"\[%emt ([0-9]{1,5}):([0-9]{1,2}):([0-9]{1,2}(?:\.[0-9]{1,3})?)\]")
 _MESSAGE = re.compile(r"\[%msg ([A-Za-z0-9%+._~-]*)\]")
@@ -239,7 +240,7 @@ def _read_line(
             record.depart("a null move is not a move of the game")
         if not move.parts:
             if skipped := len(words) - number + len(word.variations):
-                record.omit(f"{skipped} moves after an illegal one are left out")
+                record.omit(phrase("{count} moves after an illegal one are left out", count=skipped))
             return [*moves, RecordedMove(position.to_move, move)], None
         variations = tuple(tuple(_read_line(position, line, record)[0]) for line in word.variations)
         glyphs = tuple(("NAG", glyph) for glyph in word.glyphs)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from plyhall._engines.builtin import PLAYERS
-from plyhall._hall.scheduler import BACKGROUND, REPLAYS
+from plyhall._hall.scheduler import REPLAYS, Lane
 from plyhall._hall.tournaments.context import Context
 from plyhall._hall.tournaments.model import LADDER, SWISS, Tournament
 from plyhall._stats import pairing
@@ -13,6 +13,7 @@ Pairs = Sequence[tuple[str, str | None]]
 
 # A thread shares the interpreter's lock with the clocks, so a field that takes longer than a blink gets a process.
 _MOST_FOR_A_THREAD = 32
+_PAIRINGS = Lane("pairings", 1, 1)  # players wait for these, so they do not queue behind analyses
 
 
 def _met(tournament: Tournament) -> list[tuple[str, str]]:
@@ -55,7 +56,7 @@ async def _swiss(hall: Context, tournament: Tournament) -> Pairs:
             history[side.name][each.round - 1] = Turnout(
                 side.opponent, side.name == each.first, side.points, side.played
             )
-    lane = REPLAYS if len(history) <= _MOST_FOR_A_THREAD else BACKGROUND
+    lane = REPLAYS if len(history) <= _MOST_FOR_A_THREAD else _PAIRINGS
     return await hall.scheduler.run(lane, swiss, history, set(tournament.active), tournament.rounds or 0)
 
 
@@ -68,4 +69,5 @@ async def next_round(hall: Context, tournament: Tournament) -> Pairs:
     starters = [each.name for each in tournament.players if not each.late]
     cycles = tournament.plan.rounds or 1
     arguments = starters, tournament.active, _met(tournament), tournament.round, cycles
-    return await hall.scheduler.run(REPLAYS, pairing.round_robin, *arguments)
+    lane = REPLAYS if len(tournament.players) * cycles <= 2 * _MOST_FOR_A_THREAD else _PAIRINGS
+    return await hall.scheduler.run(lane, pairing.round_robin, *arguments)

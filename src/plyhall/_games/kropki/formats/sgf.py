@@ -33,6 +33,7 @@ from plyhall._records.sgf_grammar import RUN, Node, Tree
 from plyhall._records.sgf_writer import Writer
 from plyhall._rules import IllegalMove, Outcome, Position, parse_game
 from plyhall._rules.grid import indexes
+from plyhall._rules.phrases import phrase
 
 _DRAFT_TAGS = {
     "punish": "punish",
@@ -123,13 +124,14 @@ def _likeliest(read: Callable[[str], Record]) -> Record:
     if best == "illegal":
         return readings[max(fitting, key=lambda name: verdicts[name].moves)]
     if not has_chains and len({(verdicts[name].position.scores, verdicts[name].computed) for name in fitting}) > 1:
-        captures = ("{}:{} under {}".format(*verdicts[name].position.scores, name) for name in fitting)
-        doubt = (
-            f"there is no RU, and the captures depend on it ({' and '.join(captures)}): "
-            "give --rules, or add such as RU[russian] to the file"
+        captures = ", ".join("{} {}:{}".format(name, *verdicts[name].position.scores) for name in fitting)
+        doubt = phrase(
+            "there is no RU, and the captures depend on it ({captures}): give --rules, or add such as RU[russian] to "
+            "the file",
+            captures=captures,
         )
         if readings["zagram"].result or any(each.computed for each in verdicts.values()):
-            raise RecordError(doubt)
+            raise RecordError(doubt.template, **doubt.values)
         readings[fitting[0]].omit(doubt)  # an unfinished game can be looked at as it is written
     return readings[fitting[0]]
 

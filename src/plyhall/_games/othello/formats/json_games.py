@@ -19,6 +19,7 @@ from plyhall._records.dates import set_date
 from plyhall._records.model import Record, RecordError
 from plyhall._records.source import Source
 from plyhall._rules import Outcome
+from plyhall._rules.phrases import phrase
 
 _T = TypeVar("_T")
 
@@ -97,7 +98,7 @@ def _quest_result(record: Record, ending: str) -> Outcome | None:
         return Outcome(end.to_move ^ (word == "LOSE"), None, _REASONS.get(detail, "forfeit"))
     if word == "DRAW":
         return Outcome.by_margin(0, "played" if end.outcome else "agreed")
-    record.warn(f"the ending {quoted(ending)} is not known, and is left out")
+    record.warn(phrase("the ending {ending} is not known, and is left out", ending=quoted(ending)))
     return None
 
 

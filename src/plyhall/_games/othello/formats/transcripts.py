@@ -39,6 +39,7 @@ from plyhall._records.dates import parse_date
 from plyhall._records.model import Record, RecordedMove, RecordError
 from plyhall._records.source import MAX_GAME, Source, too_long
 from plyhall._rules import Position
+from plyhall._rules.phrases import phrase
 
 _BARE = re.compile("(?:d3|c4|f5|e6)(?:[a-h][1-8]){1,59}")
 _MAY_MATTER = re.compile("[0-9:]|pa|ps", re.IGNORECASE)
@@ -199,7 +200,7 @@ class _Reader:
         if self._game:
             self._game.end()
         if line and PAIR.search(line) and not line.startswith("subject"):
-            warning = f"line {number} is taken for a title, though it may hold moves"
+            warning = phrase("line {number} is taken for a title, though it may hold moves", number=number)
             if self._game:
                 self._game.warning = self._game.warning or warning
             else:
@@ -219,7 +220,11 @@ class _Reader:
             self._take_moves(number, Line(moves=written.lower()))
         elif game and not game.whole:
             if not ((position := game.position()) and position.outcome):
-                game.warning = f"line {number}, {written}, is taken for a title and not for this game's last move"
+                game.warning = phrase(
+                    "line {number}, {text}, is taken for a title and not for this game's last move",
+                    number=number,
+                    text=written,
+                )
             game.end()
 
     def _take_field(self, written: str) -> bool:

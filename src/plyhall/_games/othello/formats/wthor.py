@@ -9,6 +9,7 @@ from plyhall._records.containers import Beside
 from plyhall._records.copies import NUMBERS
 from plyhall._records.model import Record, RecordError
 from plyhall._rules import Outcome
+from plyhall._rules.phrases import phrase
 
 _HEADER = struct.Struct("<4BIHH3Bx")
 _GAME = struct.Struct("<3H2B60s")
@@ -56,7 +57,7 @@ def read_wthor(stream: IO[bytes], beside: Beside, encoding: str | None) -> Itera
             record.info[NUMBERS] = f"{event} {black} {white}"
         if NUMBERS in record.info and not warned:
             warned = True
-            record.warn("names are missing: put an up-to-date WTHOR.JOU and WTHOR.TRN beside this file")
+            record.warn(phrase("names are missing: put an up-to-date WTHOR.JOU and WTHOR.TRN beside this file"))
         yield record
     if data or found != count:
         held = f"{found} and a part" if data else found
