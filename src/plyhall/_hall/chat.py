@@ -226,9 +226,11 @@ class Chat:
         kinds: list[Kind] = ["said", "to players" if viewer in players else "to watchers"]
         if not self._tables.get(id):
             kinds.append("to watchers")
-        visibility = self._visibility
-        return [
-            each
-            for each in await self._stored.at_match(id, kinds)
-            if (visibility.may_meet(viewer, [each.sender]) if viewer else visibility.sees(None, each.sender))
-        ]
+        return [each for each in await self._stored.at_match(id, kinds) if self._may_hear(viewer, each.sender)]
+
+    def _may_hear(self, viewer: str | None, name: str) -> bool:
+        return self._visibility.may_meet(viewer, [name]) if viewer else self._visibility.sees(None, name)
+
+    def is_heard(self, name: str, viewer: str | None) -> bool:
+        """Whether to show this viewer the messages on a player's moves, which nothing checks as they are sent."""
+        return not self._accounts.is_muted(name) and self._may_hear(viewer, name)

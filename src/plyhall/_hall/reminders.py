@@ -1,5 +1,6 @@
 """Mail for a player's turn in a correspondence game, and before their time there runs out."""
 
+import asyncio
 import logging
 import secrets
 from collections.abc import Callable, Collection, Iterator
@@ -139,6 +140,7 @@ class Reminders:
     async def send_the_due(self) -> None:
         """One mail for each player. What cannot be sent now is tried again at the next call."""
         for name in list(self._subscribers):
+            await asyncio.sleep(0)
             if not (self.smtp and (subscriber := self.of(name)) and subscriber.is_confirmed):
                 continue
             due, _ = dict(self._due(subscriber, self.smtp)), self.translator(subscriber.language)

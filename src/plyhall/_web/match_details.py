@@ -125,7 +125,7 @@ def counted(match: Match) -> list[tuple[Position, Decimal] | None]:
     def of(board: Board) -> tuple[Position, Decimal] | None:
         if board.veil:
             return None
-        is_agreed = match.result and match.log[-1].split()[::4][:2] == ["propose", "count"]
+        is_agreed = match.result and parse_entry(match.log[-1]).text.startswith("count ")
         if board.outcome:
             outcome = board.outcome if board.position.outcome or is_agreed else None
             margin = outcome and outcome.margin

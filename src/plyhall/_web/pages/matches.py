@@ -76,6 +76,7 @@ async def match(request: Request, hall: TheHall, viewer: ViewerName, id: int) ->
     about = {
         "hints": bool(table and viewer and gives_hints(table, viewer)),
         "tournament": bool(number),
+        "unheard": [name for name in summary.players if not hall.chat.is_heard(name, viewer)],
         "id": str(id),
         "live": summary.ended is None,
         "viewer": viewer or "",

@@ -28,6 +28,7 @@ import { complaint, verdict } from "./words.js";
  * @property {boolean} rules
  * @property {"placement" | "path" | "chains" | "free"} entry
  * @property {Record<string, string>} refusals
+ * @property {string[]} unheard the players whose moves' messages are not shown
  * @property {boolean} hints
  * @property {boolean} tournament
  * @property {boolean} extra a move can earn another
@@ -38,7 +39,7 @@ import { complaint, verdict } from "./words.js";
 /** @type {About} */
 const about = JSON.parse(byId("match").dataset.about ?? "");
 const stage = new Stage();
-const talk = new Talk(about.id, stage);
+const talk = new Talk(about.id, stage, about.unheard);
 const details = new Details(about.id, stage);
 
 /** @param {{actions: import("./dom.js").Child[], pending: import("./dom.js").Child[]}} controls */

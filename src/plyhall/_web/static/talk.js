@@ -18,8 +18,10 @@ export class Talk {
   /**
    * @param {string} match
    * @param {import("./stage.js").Stage} stage
+   * @param {string[]} unheard
    */
-  constructor(match, stage) {
+  constructor(match, stage, unheard) {
+    this.unheard = unheard;
     this.match = match;
     this.stage = stage;
   }
@@ -57,7 +59,7 @@ export class Talk {
         remarksOf(move).map((remark) => ({ name: players[seat] ?? "", text: `(${moveLabel(move)}) ${remark === "Disputed" ? _("made again, against an objection") : remark}`, ply })),
       ),
     );
-    const lines = [...withMoves, ...this.#said].sort((a, b) => a.ply - b.ply).slice(-MOST_LINES);
+    const lines = [...withMoves.filter(({ name }) => name && !this.unheard.includes(name)), ...this.#said].sort((a, b) => a.ply - b.ply).slice(-MOST_LINES);
     if (this.#drawn === JSON.stringify(lines) || !lines.length) return;
     this.#drawn = JSON.stringify(lines);
     byId("chat").hidden = false;

@@ -36,6 +36,8 @@ async def ask(session: LineSession, line: Line) -> None:
     definition = definition_from_word(fields.get("definition", ""))
     game = await session.hall.variants.game_named(name, session.account.name, definition)
     start = await session.hall.slow_games.run(_read_start, game, fields) if definition or "position" in fields else None
+    if definition and not game.has_rules:  # its rules are the asker's own words
+        session.hall.accounts.check_may_speak(session.account.name)
     seat = _read_seat(fields["seat"], game) if "seat" in fields else None
     clock = parse_clock(fields.get("clock", game.default_clock))
     rated = switch(fields.get("rated", "0"), "rated")
