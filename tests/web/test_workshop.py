@@ -41,7 +41,7 @@ def test_a_bad_definition_is_told_its_line(family, source, message):
 
 
 def test_a_free_board_is_the_same_however_it_is_typed():
-    typed = "\ufeffSize=5 × 5\r\n\r\n# a note\r\nSTART = a1 = t1s2; b2=s1\r\nhand 2=s s\r\nfirst=2"
+    typed = "\ufeffSize=5 × 5\r\n\r\n# a note\r\nSTART = a1 = t1s2; b2=s1\r\nhand 2=s s\r\nfirst=2\r\nrule=👩\u200d👦"
     game = designed_game("free", typed)
     assert str(game.start()) == "A1=T1S2;B2=S1:/SS:2"
     assert parse_game(game.name, game.definition) == game

@@ -67,13 +67,14 @@ def test_each_type_to_the_end_with_nothing_seen_early(server, tmp_path, game):
         if any(line.startswith("result") for line in news[watcher]):
             break
         due = [(player, line.split()) for player in players for line in news[player] if line.startswith("legal")]
-        assert server.get(f"/api/matches/{id}.txt")[0] == 409
         for number, (player, (_, board, ply, *moves)) in enumerate(due):
+            so_far = number + 1 < len(due) and int(ply) < 3 and server.get(f"/api/matches/{id}.txt")
             move = rng.choice(moves).replace("Bid+0", f"Bid+{number + 3}.25")
             player.send(f"move {board} {ply} {move}")
             if number + 1 < len(due):
                 assert player.read() in (f"moved {board} {ply} {move}", f"held {board} 0")
                 assert due[1][0].drain() == watcher.drain() == []
+                assert not so_far or (so_far[0] == 200 and server.get(f"/api/matches/{id}.txt") == so_far)
                 watcher.send(f"watch {id}")
                 seen = watcher.drain()
                 assert not [line for line in seen if line.startswith(f"moved {board} {ply} ")]

@@ -22,6 +22,7 @@ def test_a_game_by_touch_and_pinch_through_a_suspended_tab(server, person):
     me.button("Accept").tap()
     me.arrives()
     me.waits_for_turn()
+    expect(me.panel()).to_be_in_viewport(ratio=1)
     assert me.page.locator(".side .player").evaluate_all("names => names.every(n => n.scrollWidth <= n.clientWidth)")
 
     finger = me.point("AH31")

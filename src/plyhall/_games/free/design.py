@@ -31,7 +31,7 @@ def read_settings(text: str) -> list[Setting]:
         if key.startswith("#") or not (key or equals):
             continue
         setting = Setting(number, key.lower(), value)
-        if not (_KEY.fullmatch(setting.key) and value and value.isprintable()):
+        if not (_KEY.fullmatch(setting.key) and value) or re.search("[\x00-\x1f\x7f-\x9f]", value):
             expected = "size, players, piece A, start, hand 1, first, rule"
             raise setting.fault(
                 GameError("expected one of {keys}, then = and a value, not {line}", keys=expected, line=quoted(line))
