@@ -89,8 +89,8 @@ def _address(listener: socket.socket) -> str:
 
 
 def _tune_interpreter() -> None:
-    # The writer's thread needs the GIL between statements, and every move waits for it.
-    sys.setswitchinterval(0.0005)
+    # The writer's thread needs the GIL several times for each statement, and every move waits for it.
+    sys.setswitchinterval(0.0001)
     # A full collection stops every game for as long as it takes to walk them all, so make those rare.
     gc.collect()
     gc.freeze()
