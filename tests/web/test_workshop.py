@@ -84,6 +84,8 @@ async def test_a_variant_is_tried_shared_and_changed_only_by_its_designer(tmp_pa
         for title, status in (("<b>Camels", 200), ("Camels", 200), ("Dromedaries", 429)):
             assert (await ann.web.post("/workshop/new", data=form | {"key": key, "title": title})).status_code == status
         assert fields(await bob.get("offer", f"ask variant:{key}"))["variant"] == f"{key}.2"
+        assert f'value="variant:{key}.1"' in (await bob.web.get(f"/tournaments/new?game=variant:{key}.1")).text
+        assert fields(await bob.get("tournament", f"tournament new swiss variant:{key}.1"))["game"] == "chess:camels"
         id = await site.start(f"variant:{key}.1", bob, ann)
         await ann.web.post(f"{address}/delete")
         assert (await stranger.get(address)).status_code == 404

@@ -53,6 +53,8 @@ def test_a_double_click_starts_one_game_and_posts_one_form(server, person):
     me.page.locator(".tile:enabled").first.dblclick(delay=30)
     me.arrives()
     first = me.page.url
+    me.press("Hint")
+    expect(me.page.locator(".advised")).to_have_count(1)
     me.press("Resign")
     me.press("Yes, resign")
     me.button("Rematch").dblclick(delay=30)
