@@ -45,7 +45,7 @@ def test_the_readme_names_every_page():
 @pytest.mark.parametrize("arguments", commands(PAGES[0]), ids=lambda arguments: arguments[0])
 def test_the_readmes_commands_run(arguments, tmp_path):
     (tmp_path / "games.ggf").write_text(GAME)
-    done = plyhall(*arguments, cwd=tmp_path, input="resign\n")
+    done = plyhall(*arguments, cwd=tmp_path, input="resign\n", env=os.environ)
     if "compiler" in done.stderr and done.returncode:
         needs.missing("the native kernels")
     assert done.returncode == 0, done.stderr

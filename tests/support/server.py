@@ -1,12 +1,14 @@
 """A real server process on loopback, and bare socket clients for it."""
 
 import itertools
+import os
 import socket
 import subprocess
 import urllib.error
 import urllib.request
 
 from support.command import PLYHALL
+from support.forking import Forked, can_fork
 
 _names = (f"player{number}" for number in itertools.count())
 
@@ -36,14 +38,14 @@ class Server:
         """Start it, or start it again on the same ports."""
         self.folder.mkdir(exist_ok=True)
         ports = [f"--{name}-port={port}" for name, port in self.ports.items()]
-        with (self.folder / "stderr").open("ab") as errors:
-            self.process = subprocess.Popen(
-                [*PLYHALL, "serve", "--data", self.folder, *ports, *self.arguments],
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                text=True,
-                **self.options,
-            )
+        arguments = ["serve", "--data", self.folder, *ports, *self.arguments]
+        reading, writing = os.pipe()
+        with open(os.devnull) as input, open(writing, "w") as output, (self.folder / "stderr").open("ab") as errors:
+            if can_fork(self.options):
+                self.process = Forked(arguments, (input, output, errors), **self.options)
+            else:
+                self.process = subprocess.Popen([*PLYHALL, *arguments], stdout=output, stderr=errors, **self.options)
+        self.process.stdout = open(reading)  # noqa: SIM115
         self.addresses = {}
         while "line" not in self.addresses:  # printed last
             line = self.process.stdout.readline()
