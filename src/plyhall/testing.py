@@ -141,7 +141,9 @@ class _Trial:
     def _check_diagram(self, position: Position) -> None:
         with self.promise("a diagram has its pieces on the board, with known seats, colours and figures"):
             diagram, seats = position.diagram(), range(len(position.game.seats))
-            _require(diagram.axes and all(diagram.axes) and diagram.grid in ("cells", "crossings", "chequered"))
+            _require(
+                diagram.axes and all(diagram.axes) and diagram.grid in ("cells", "crossings", "chequered", "lines")
+            )
             _require(diagram.colours and set(diagram.colours) <= set(COLOURS), f"the colours are {COLOURS}")
             _require(set(diagram.figures.values()) <= set(FIGURES), f"the figures are {FIGURES}")
             for piece in diagram.pieces:

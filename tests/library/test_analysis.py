@@ -1,4 +1,5 @@
 import _thread
+import signal
 import subprocess
 import sys
 import threading
@@ -83,6 +84,7 @@ def test_wrong_calls_are_named():
 )
 def test_another_thread_runs_during_a_search_and_ctrl_c_ends_it(name, search):
     start, timer = parse_game(name).start(), threading.Timer(0.3, _thread.interrupt_main)
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
     timer.start()
     began = time.monotonic()
     try:
@@ -90,6 +92,7 @@ def test_another_thread_runs_during_a_search_and_ctrl_c_ends_it(name, search):
             search(start)
     finally:
         timer.cancel()
+        signal.signal(signal.SIGINT, handler)
     assert time.monotonic() < began + 60
 
 

@@ -220,7 +220,7 @@ def test_requests_errors_and_listings(server):
             expected.update(alice=["READY", *request], bob=request)
             return "tell /os cancel bob"
         if word == "8x" or command == "cancel .55":
-            problem = "unknown letter 'x' in the Othello type: use K, R<n>, A, B or W"
+            problem = "unknown letter 'x' in the Othello type: use K, R<n>, XOT, A, B or W"
             problem = problem if word == "8x" else "ERR request '.55' not found."
             expected.clear()
             expected["alice"] = ["READY", "", f"/os: {problem}", "READY"]
