@@ -1,9 +1,10 @@
-"""Loads a server of its own on loopback. Run: python benchmarks/load [moves|crowd|watchers|rogue|restart|archive]..."""
+"""Loads a server of its own on loopback. Run: python benchmarks/load [SCENARIO]..."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
+import administration
 import archive
 import rogue
 import scenarios
@@ -18,10 +19,11 @@ SCENARIOS = {
     "rogue": scenarios.one_rogue,
     "restart": scenarios.restart,
     "archive": archive.archive,
+    "administration": administration.administration,
 }
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("scenarios", nargs="*", default=list(SCENARIOS), help="all by default")
+parser.add_argument("scenarios", nargs="*", default=list(SCENARIOS), help=f"of {', '.join(SCENARIOS)}; all by default")
 parser.add_argument("--seconds", type=float, default=15, help="how long each load is measured")
 parser.add_argument("--games", type=int, default=5000, help="at once, in crowd and restart")
 parser.add_argument("--stored", type=int, default=1_000_000, help="finished games, in archive")
