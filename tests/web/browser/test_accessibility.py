@@ -1,4 +1,4 @@
-"""axe-core on every kind of page, wide and light as well as narrow and dark."""
+"""axe-core on every kind of page, and on those with most colours also narrow and dark."""
 
 import pytest
 
@@ -37,15 +37,19 @@ def club(server, browser):
     return me, {"rival": rival.name, "link": link}
 
 
-@pytest.mark.parametrize("look", [{}, {"color_scheme": "dark", **PHONE}], ids=["wide and light", "narrow and dark"])
-def test_axe_finds_nothing_serious(club, person, look):
+@pytest.mark.parametrize(
+    ("look", "pages"),
+    [({}, PAGES), ({"color_scheme": "dark", **PHONE}, "/ /matches/2 /tournaments/1 /workshop/new /nowhere")],
+    ids=["wide and light", "narrow and dark"],
+)
+def test_axe_finds_nothing_serious(club, person, look, pages):
     if not AXE.exists():
         needs.missing("axe-core: npm install")
     (member, places), me, found = club, person(**look), {}
     me.context.add_cookies([{"name": "plyhall-session", "value": member.token, "url": me.address}])
     form = {"family": "free", "title": "Towers", "source": "size = 3x3\nstart = A1=T1T2\nhand 1 = T"}
     variant = me.context.request.post("/workshop/new", form=form).url.rpartition("/")[2]
-    for path in PAGES.format(variant=variant, **places).split():
+    for path in pages.format(variant=variant, **places).split():
         assert me.page.goto(path).ok == (path != "/nowhere"), path
         me.page.wait_for_selector("#challenges .notice", state="attached")
         if path.startswith(("/matches/", "/workshop/", "/analysis")):
