@@ -17,7 +17,6 @@ from random import Random
 
 from plyhall import PlyhallError, parse_game
 from plyhall._engines.search import BasicSearch, Effort
-from plyhall._games.kropki import Choice
 from plyhall._games.kropki.engine import KropkiSearch
 from plyhall._games.kropki.kernel import native_board
 
@@ -50,8 +49,9 @@ def search_speed(size: str) -> Row:
     """Over the first 100 moves of a game against itself."""
     position, playouts, started = parse_game(f"kropki:{size}:kropki.dl.pl:cross").start(), 0, time.process_time()
     for seed in range(100):
-        point, _, count = native_board(position).search(math.inf, seed, 300, 64, 0)
-        position, playouts = position.play(position.enclosing(Choice(point))), playouts + count
+        engine = KropkiSearch(position.game)
+        position = position.play(engine.think(position, Effort(math.inf, Random(seed), nodes=300)).move)
+        playouts += engine.playouts
     return f"Kropki {size} search", f"{playouts / (time.process_time() - started):,.0f} playouts/s", "", ""
 
 

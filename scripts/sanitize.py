@@ -1,4 +1,7 @@
-"""Builds the kernels with AddressSanitizer and UBSan, and runs tests against that build. Needs GCC on Linux."""
+"""Builds the kernels with AddressSanitizer and UBSan, and runs tests against that build. Needs GCC on Linux.
+
+With --threads it is ThreadSanitizer. Other arguments go to pytest.
+"""
 
 import os
 import subprocess
@@ -7,20 +10,25 @@ from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-BUILD = ROOT / "build" / "sanitize"
+THREADS = "--threads" in sys.argv
+BUILD = ROOT / "build" / ("sanitize-threads" if THREADS else "sanitize")
 TESTS = ["tests/games/othello", "--ignore=tests/games/othello/test_commands.py", "tests/games/kropki/test_kernel.py"]
+TESTS += ["tests/engines/test_strong_players.py", "tests/engines/test_training.py"]
+TESTS += ["-k", "thread or ponder or scatter or best_few" if THREADS else "not cluster and not command"]
 
 
 def build_and_restart() -> None:
-    options = ["-DPLYHALL_SANITIZE=ON", f"-DPython_EXECUTABLE={sys.executable}", "-DCMAKE_CXX_COMPILER=g++"]
+    sanitizer = "-DCMAKE_CXX_FLAGS=-fsanitize=thread -O1 -g1" if THREADS else "-DPLYHALL_SANITIZE=ON"
+    options = [sanitizer, f"-DPython_EXECUTABLE={sys.executable}", "-DCMAKE_CXX_COMPILER=g++"]
     subprocess.run(["cmake", "-S", ROOT, "-B", BUILD, *options], check=True)
     subprocess.run(["cmake", "--build", BUILD], check=True)
     # Python is not built with the sanitizer, whose runtime must be loaded first and must see C++'s exceptions.
     runtimes = [
         subprocess.check_output(["g++", f"-print-file-name={name}"], text=True).strip()
-        for name in ("libasan.so", "libstdc++.so")
+        for name in ("libtsan.so" if THREADS else "libasan.so", "libstdc++.so")
     ]
     settings = {"LD_PRELOAD": " ".join(runtimes), "ASAN_OPTIONS": "detect_leaks=0", "PLYHALL_SANITIZED": "1"}
+    settings["TSAN_OPTIONS"] = "halt_on_error=1"
     os.execve(sys.executable, [sys.executable, __file__, *sys.argv[1:]], os.environ | settings)
 
 
@@ -34,7 +42,7 @@ def run_tests() -> int:
         spec.loader.exec_module(module)
         print("sanitized:", spec.name)
     os.chdir(ROOT)
-    return pytest.main(["--capture=sys", *(sys.argv[1:] or TESTS)])
+    return pytest.main(["--capture=sys", *([each for each in sys.argv[1:] if each != "--threads"] or TESTS)])
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-plyhall_kernel(kropki module.cpp board.cpp playouts.cpp ladders.cpp search.cpp)
+plyhall_kernel(kropki module.cpp board.cpp grounding.cpp ladders.cpp playouts.cpp policy.cpp search.cpp training.cpp)

@@ -187,11 +187,6 @@ int Board::rings_at_most(Point point, const Ring& ring) const {
     return rings;
 }
 
-bool Board::links(Point point, int seat) const {
-    const Ring& ring = RINGS[pattern(point, seat)];
-    return ring.arcs - rings_at_most(point, ring) > 1;
-}
-
 int Board::gain(Point point, int seat) const {
     int limit = in_house(point, seat) ? 0 : rings_at_most(point, RINGS[pattern(point, seat)]), total = 0;
     if (!limit) return 0;
@@ -379,7 +374,6 @@ void Board::fill_holes(int seat) {
 
 double Board::margin() const { return won_instantly ? lead : lead - setting.rules.komi; }
 
-// A seat's dots and bases that are not tied to the edge.
 Area Board::loose(int seat) const {
     Area area;
     cut_off(area, 1, setting.height, [&](int y) { return setting.columns & ~(rows[y].live[seat] | rows[y].owned[seat]); });
@@ -417,10 +411,14 @@ double Board::count() {
     for (int seat : {to_move, to_move ^ 1}) {
         if (has_prey[seat]) enclose_prey(seat);
     }
-    int territory = 0;
+    return lead + territory() / 2.0 - setting.rules.komi;
+}
+
+int Board::territory() const {
+    int points = 0;
     for (int y = 2; setting.rules.values_territory() && y < setting.height; ++y)
-        territory += count_of(rows[y].free & rows[y].ringed[0]) - count_of(rows[y].free & rows[y].ringed[1]);
-    return lead + territory / 2.0 - setting.rules.komi;
+        points += count_of(rows[y].free & rows[y].ringed[0]) - count_of(rows[y].free & rows[y].ringed[1]);
+    return points;
 }
 
 }  // namespace kropki

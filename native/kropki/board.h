@@ -4,6 +4,7 @@
 // Groups are never split when dots die: that costs a needless flood now and then, but misses no ring.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -87,9 +88,15 @@ public:
 
     // About how much a dot of `seat` on a free point would add to its lead by closing rings.
     int gain(Point point, int seat) const;
-    // Whether a dot on a free point would join groups that are apart so far.
-    bool links(Point point, int seat) const;
+    // For a dot on a free point with this pattern round it: 2 if it might close a ring, else 1 if it would join groups.
+    int joining(Point point, int pattern) const {
+        const Ring& ring = RINGS[pattern];
+        return ring.arcs < 2 ? 0 : rings_at_most(point, ring) ? 2 : 1;
+    }
+    // A seat's dots and bases that are not tied to the edge.
+    Area loose(int seat) const;
 
+    int territory() const;           // Black's lead in the free points of houses, where those are worth something
     double margin() const;           // Black's, after komi, in a game that is over
     double stopping_margin() const;  // Black's, after komi, if the side to move stops
     double pool_margin() const;      // Black's, after komi, with each pool counted as a base
@@ -115,7 +122,6 @@ private:
     void join(Point point, const Ring& ring);
     void finish_move(Point point, int seat);
     bool is_won() const;
-    Area loose(int seat) const;
     bool enclose_prey(int seat);
     void enclose(Point prey, int seat);
     void take(const Area& area, int seat);

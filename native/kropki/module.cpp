@@ -7,7 +7,9 @@
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <memory>
 #include <stdexcept>
 
 #include "../batch.hpp"
@@ -15,6 +17,7 @@
 #include "learning.h"
 #include "playouts.h"
 #include "search.h"
+#include "training.h"
 
 namespace nb = nanobind;
 using namespace nb::literals;
@@ -92,26 +95,63 @@ int ladder(const Board& board, int index, int depth) {
     return Ladders(depth).starting_at(Board(board), board.to_move, free_point(board, index));
 }
 
-std::tuple<std::optional<int>, double, int> think(const Board& board, double seconds, Bits seed, int playouts,
-                                                  int ladder_depth, double noise, nb::handle watch,
-                                                  float exploration, float amaf_horizon, float bias_horizon,
-                                                  float first_play) {
-    for (float each : {exploration, amaf_horizon, bias_horizon, first_play})
+// The tree of one game, for one search at a time.
+struct Memory {
+    Tree tree;
+    std::atomic<bool> busy = false;
+};
+
+// Returns ([(point, margin, error, line), ...], playouts). `watch` is given such a list as the search goes on.
+nb::tuple think(const Board& board, const Policy& policy, Memory& memory, std::optional<int> last_dot, double seconds,
+                Bits seed, int playouts, int ladder_depth, double noise, int threads, int choices,
+                nb::handle watch, double patience, float exploration, float amaf_horizon, float bias_horizon,
+                float first_play, float grounding) {
+    for (float each : {exploration, amaf_horizon, bias_horizon, first_play, grounding + 1e-4f})
         require(each >= 1e-4f && each <= 1e6f, "an option is out of range");
     require(seconds >= 0 && playouts >= 1 && playouts <= MAX_PLAYOUTS, "the time or the playouts are out of range");
     require(ladder_depth >= 0 && ladder_depth <= MAX_LADDER_DEPTH, "the depth is out of range");
     require(noise >= 0 && noise <= MAX_DOTS, "the noise is out of range");
+    require(threads >= 1 && threads <= 256 && choices >= 1, "the threads or the choices are out of range");
+    const Point last = last_dot ? point_from(*last_dot, board.setting.width) : NOWHERE;
+    require(!last || (row_of(last) <= board.setting.height && bit_of(last) & board.setting.columns),
+            "the point is not on the board");
+    require(!memory.busy.exchange(true), "the memory is in use");
+    auto release = [](Memory* held) { held->busy = false; };
+    std::unique_ptr<Memory, decltype(release)> held(&memory, release);
     const Board root = board;
+    auto listed = [&](const Verdict& verdict) {
+        nb::list list;
+        for (auto [point, margin, error, line] : verdict.choices) {
+            for (int& each : line) each = index_of(root, each);
+            list.append(nb::make_tuple(point ? std::optional(index_of(root, point)) : std::nullopt, margin, error, line));
+        }
+        return list;
+    };
     auto ask = [&](const Verdict& so_far) {
         nb::gil_scoped_acquire acquired;
-        return watch(index_of(root, so_far.point), so_far.margin).is(Py_True);
+        if (PyErr_CheckSignals()) throw nb::python_error();
+        return !watch.is_none() && watch(listed(so_far)).is(Py_True);
     };
-    const Watch watching = watch.is_none() ? Watch() : ask;
+    const Style style{exploration, amaf_horizon, bias_horizon, first_play, grounding};
+    const Limits limits{seconds, playouts, ladder_depth, noise, threads, choices, patience, style};
+    Verdict verdict;
+    {
+        nb::gil_scoped_release released;
+        verdict = search(root, last, policy, memory.tree, limits, seed, ask);
+    }
+    return nb::make_tuple(listed(verdict), verdict.playouts);
+}
+
+// Returns the next weights, and how many points in effect each move was chosen from.
+std::tuple<std::vector<float>, double> learn(std::vector<float> weights, const Board& board, int games, Bits seed) {
+    require(games >= 0 && games <= MAX_RANDOM_PLAYOUTS, "the number of games is out of range");
+    const Board start = board;
     nb::gil_scoped_release released;
-    const Style style{exploration, amaf_horizon, bias_horizon, first_play};
-    Verdict verdict = search(root, {seconds, playouts, ladder_depth, noise, style}, seed, watching);
-    auto point = verdict.point ? std::optional(index_of(root, verdict.point)) : std::nullopt;
-    return {point, verdict.margin, verdict.playouts};
+    const double breadth = train(weights, start, games, seed, [] {
+        nb::gil_scoped_acquire acquired;
+        if (PyErr_CheckSignals()) throw nb::python_error();
+    });
+    return {std::move(weights), breadth};
 }
 
 using Games = BatchOf<Learning>;
@@ -134,7 +174,12 @@ void place(Games& games, Games::Numbers which, const Board& board, int passes, s
 NB_MODULE(kropki, module) {
     module.attr("MAX_PLAYOUTS") = MAX_PLAYOUTS;
     module.attr("MAX_LADDER_DEPTH") = MAX_LADDER_DEPTH;
-    const Style usual;
+    // The policies are cached for the life of the process.
+    nb::set_leak_warnings(false);
+    nb::class_<Policy>(module, "Policy").def(nb::init<const std::vector<float>&>());
+    nb::class_<Memory>(module, "Memory").def(nb::init<>());
+    module.def("first_weights", &Policy::first_weights);
+    module.def("learn", &learn);
     nb::class_<Board>(module, "Board")
         .def_prop_ro("rows", [](const Board& board) { return board.text(); })
         .def_prop_ro("to_move", [](const Board& board) { return board.to_move; })
@@ -146,9 +191,9 @@ NB_MODULE(kropki, module) {
         .def("playouts", &playouts, "count"_a, "seed"_a)
         .def("random_game", &random_game, "seed"_a)
         .def("ladder", &ladder, "point"_a, "depth"_a)
-        .def("search", &think, "seconds"_a, "seed"_a, "playouts"_a, "ladder_depth"_a, "noise"_a,
-             "watch"_a.none() = nb::none(), "exploration"_a = usual.exploration, "amaf_horizon"_a = usual.amaf_horizon,
-             "bias_horizon"_a = usual.bias_horizon, "first_play"_a = usual.first_play);
+        .def("search", &think, "policy"_a, "memory"_a, "last"_a.none(), "seconds"_a, "seed"_a, "playouts"_a,
+             "ladder_depth"_a, "noise"_a, "threads"_a, "choices"_a, "watch"_a.none(), "patience"_a,
+             "exploration"_a, "amaf_horizon"_a, "bias_horizon"_a, "first_play"_a, "grounding"_a);
     Games::bind(module, "Batch").def("place", &place, "which"_a, "board"_a, "passes"_a, "margin"_a.none());
     module.def("batch", &new_batch);
     module.def("read_board", &read_board, "rows"_a, "to_move"_a, "rules"_a, "komi"_a, "chains"_a);

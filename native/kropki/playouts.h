@@ -1,9 +1,9 @@
-// Games played to the end: uniformly at random, or by rules of thumb for the search.
+// Games played to the end: uniformly at random, or by the learnt policy for the search.
 #pragma once
 
 #include <vector>
 
-#include "board.h"
+#include "policy.h"
 
 namespace kropki {
 
@@ -34,11 +34,10 @@ private:
     std::vector<std::int16_t> free_points, points;
 };
 
-// How much the eight neighbours of a free point call for a dot of `seat`: 0 for most points.
-int urgency(const Board& board, Point point, int seat);
+// The points at most `reach` steps from a live dot, cutting corners; the centre of an empty board.
+Rows zone_of(const Board& board, int reach);
 
-// Whether a dot here would have enemy dots on three sides and no friend on the fourth.
-bool is_rash(const Board& board, Point point, int seat);
+constexpr int PLAYOUT_REACH = 3;  // filling the far points too would add only noise
 
 // Visit each point, with its gain, on which `seat` would capture.
 template <class Visit>
@@ -50,9 +49,48 @@ void for_each_capture(const Board& board, int seat, Visit visit) {
     }
 }
 
-using Placed = std::array<Rows, 2>;  // the dots that each seat put during a playout
+// The points that one move of a playout is drawn from.
+struct Options {
+    static constexpr int CAPACITY = 12;
+    Point points[CAPACITY];
+    Features features[CAPACITY];
+    float bounds[CAPACITY];  // the running sum of their odds
+    int size, chosen;
+};
 
-// Fill `zone`, houses apart: capture, parry threats, answer contact, and otherwise play at random. Black's margin.
-double play_sensibly(Board& board, const Rows& zone, Point last, Random& random, Placed& placed);
+// Fills a zone, houses apart. Each move is a capture, a parry, a point beside the last dot, or one of a few others.
+class Playout {
+public:
+    // `earlier` are the patterns of this board, or of one that it came from.
+    Playout(Board& board, const Patterns& earlier, const Policy& policy, const Rows& zone, Point last, Random& random);
+
+    // False if there is no move left. Otherwise `options` tells which was played.
+    bool step();
+
+    Options options;
+
+private:
+    // Points on which one seat could capture when they were noted.
+    struct Threats {
+        static constexpr int CAPACITY = 16;
+        Point points[CAPACITY];
+        int size = 0;
+
+        void note(Point point);
+        Point best(const Board& board, int seat, int& gain);
+    };
+
+    Point draw();
+
+    Board& board;
+    Patterns patterns;
+    const Policy& policy;
+    const Rows& zone;
+    Point last;
+    Random& random;
+    Threats threats[2];
+    std::int16_t bag[MAX_SIDE * MAX_SIDE];  // the zone's neutral points, and some that no longer are
+    int in_bag = 0;
+};
 
 }  // namespace kropki

@@ -20,7 +20,7 @@ struct Discs {
     Discs after(int cell, const Bits& flipped) const {
         return {other ^ flipped, own ^ flipped ^ Layout<Bits>::bit(cell)};
     }
-    Discs after(int cell) const { return after(cell, flips(own, other, cell)); }
+    HOT Discs after(int cell) const { return after(cell, flips(own, other, cell)); }
     bool operator==(const Discs&) const = default;
 };
 
@@ -82,7 +82,7 @@ struct Board {
     }
 
     Bits empty(const Discs<Bits>& discs) const { return cells ^ discs.own ^ discs.other; }
-    Bits moves(const Discs<Bits>& discs) const { return placements(discs.own, discs.other, cells); }
+    HOT Bits moves(const Discs<Bits>& discs) const { return placements(discs.own, discs.other, cells); }
     bool over(const Discs<Bits>& discs) const { return !moves(discs) && !moves(discs.passed()); }
 
     // The mover's lead in a finished game, the empty cells going to the side with more discs. It is always even.

@@ -1,4 +1,4 @@
-// The exact solver. Margins are even and `alpha` is odd, so every search asks only: is the margin above alpha?
+// The solver. Margins are even and `alpha` is odd, so every search asks only: is the margin above alpha?
 // The answer is a bound on the margin, on the side of alpha where the margin lies.
 #pragma once
 
@@ -6,29 +6,43 @@
 
 namespace {
 
-template <class Bits>
+// Below this level, the solver takes the midgame search's word for lines that look clearly won or lost.
+constexpr int EXACT = 3;
+
+// SIGN is -1 in anti games.
+template <class Bits, int SIGN>
 class Endgame {
 public:
-    Table table;
+    int level = EXACT;  // set only between searches
 
-    Endgame(Midgame<Bits>& midgame, int table_bits)
-        : table(table_bits), midgame(midgame), board(midgame.board), sign(midgame.evaluation.sign),
-          stability(narrow_cells()) {}
+    Endgame(Midgame<Bits>& midgame, Table& table)
+        : table(table), midgame(midgame), board(midgame.board), stability(narrow_cells()) {}
 
     int test(Worker& worker, const Discs<Bits>& discs, int alpha) {
         Bits empty = board.empty(discs), odd{};
         for (Bits rest = empty; rest;) odd ^= board.quadrant[take(rest)];
         int empties = count(empty);
+        if (empties >= DEEP_FROM) return deep(worker, midgame.node_of(discs), alpha, odd);
         if (empties >= SORTED_FROM) return sorted(worker, discs, board.moves(discs), alpha, empties, odd);
-        return unsorted(worker, discs, alpha, empties, odd);
+        switch (empties) {
+            case 0: return SIGN * board.lead(discs);
+            case 1: return last(worker, discs, alpha, lowest(empty));
+            case 2: return few<2>(worker, discs, alpha, empty, odd);
+            case 3: return few<3>(worker, discs, alpha, empty, odd);
+            case 4: return few<4>(worker, discs, alpha, empty, odd);
+            default: return few<5>(worker, discs, alpha, empty, odd);
+        }
     }
 
-private:
-    static constexpr int SORTED_FROM = 7, HASHED_FROM = 8, EVALUATED_FROM = 12, SHARED_FROM = 13;
+    int hint(const Discs<Bits>& discs) const { return table.find(key_of(discs)).cell; }
 
+private:
+    static constexpr int SORTED_FROM = 6, HASHED_FROM = 7, DEEP_FROM = 11, SHARED_FROM = 13;
+    static constexpr float CAUTION[EXACT] = {0.7f, 1.3f, 2.1f};  // in standard errors, by level
+
+    Table& table;
     Midgame<Bits>& midgame;
     const Board<Bits>& board;
-    const int sign;
     const Stability stability;
 
     Narrow narrow_cells() const {
@@ -36,156 +50,192 @@ private:
         return 0;
     }
 
+    // The table's measure of a search. Those of one position differ only in their level.
+    int depth_of(int empties) const { return 4 * std::min(empties, 63) + (empties < DEEP_FROM ? EXACT : level); }
+
     // The most that the other side's stable discs leave to the mover, where that is likely to settle the question.
-    int ceiling(const Discs<Bits>& discs, int alpha, int empties) const {
-        if constexpr (Board<Bits>::narrow)
-            if (sign > 0 && alpha > 2 * empties - 12 && board.size - 2 * count(discs.other) < alpha)
+    HOT int ceiling(const Discs<Bits>& discs, int alpha, int empties) const {
+        if constexpr (Board<Bits>::narrow && SIGN > 0)
+            if (alpha > 2 * empties - 6 && board.size - 2 * count(discs.other) < alpha)
                 return board.size - 2 * count(stability.of(discs.other, discs.own));
         return board.size;
     }
 
-    int last(Worker& worker, const Discs<Bits>& discs, int cell) const {
+    HOT int last(Worker& worker, const Discs<Bits>& discs, int alpha, int cell) const {
         ++worker.nodes;
         int lead = 2 * count(discs.own) - board.size;  // if the cell went to the other side
-        if (int gained = count(flips(discs.own, discs.other, cell))) return sign * (lead + 2 + 2 * gained);
-        if (int lost = count(flips(discs.other, discs.own, cell))) return sign * (lead - 2 * lost);
-        return sign * (lead >= 0 ? lead + 2 : lead);
+        if (int gained = last_flips(discs.own, discs.other, cell)) return SIGN * (lead + 2 + 2 * gained);
+        int unplayed = SIGN * (lead >= 0 ? lead + 2 : lead);
+        if (SIGN > 0 ? unplayed < alpha : unplayed > alpha) return unplayed;
+        int lost = last_flips(discs.other, discs.own, cell);
+        return lost ? SIGN * (lead - 2 * lost) : unplayed;
     }
 
-    // With so few cells left, trying each is quicker than finding the moves. `odd` is the quadrants with an odd
-    // number of empty cells, where moving first tends to get the last move too.
+    int two(Worker& worker, Discs<Bits> discs, int alpha, int a, int b) const {
+        ++worker.nodes;
+        Bits by_a = flips(discs.own, discs.other, a), by_b = flips(discs.own, discs.other, b);
+        if (by_a) {
+            int score = -last(worker, discs.after(a, by_a), -alpha, b);
+            return score > alpha || !by_b ? score : std::max(score, -last(worker, discs.after(b, by_b), -alpha, a));
+        }
+        if (by_b) return -last(worker, discs.after(b, by_b), -alpha, a);
+        by_a = flips(discs.other, discs.own, a), by_b = flips(discs.other, discs.own, b);
+        if (by_a) {
+            int score = last(worker, discs.passed().after(a, by_a), alpha, b);
+            return score < alpha || !by_b ? score : std::min(score, last(worker, discs.passed().after(b, by_b), alpha, a));
+        }
+        return by_b ? last(worker, discs.passed().after(b, by_b), alpha, a) : SIGN * board.lead(discs);
+    }
+
+    // With so few cells left, sorting does not pay. `odd` is the quadrants with an odd number of empty cells, where
+    // moving first tends to get the last move too.
     template <int EMPTIES>
-    int few(Worker& worker, const Discs<Bits>& discs, int alpha, const Bits& odd, bool passed = false) const {
-        ++worker.nodes;
-        Bits empty = board.empty(discs);
-        int best = -INFINITE_SCORE;
+    int few(Worker& worker, Discs<Bits> discs, int alpha, Bits empty, Bits odd, bool passed = false) const {
         if constexpr (EMPTIES == 2) {
-            int a = take(empty), b = lowest(empty);
-            if (Bits flipped = flips(discs.own, discs.other, a)) best = -last(worker, discs.after(a, flipped), b);
-            if (best > alpha) return best;
-            if (Bits flipped = flips(discs.own, discs.other, b))
-                best = std::max(best, -last(worker, discs.after(b, flipped), a));
+            int a = take(empty);
+            return two(worker, discs, alpha, a, lowest(empty));
         } else {
-            Bits moves = EMPTIES == 3 ? empty & around(discs.other) : board.moves(discs);
-            for (Bits group : {moves & odd, moves & ~odd})
-                while (group) {
-                    int cell = take(group);
-                    Bits flipped = flips(discs.own, discs.other, cell);
-                    if (EMPTIES == 3 && !flipped) continue;
-                    Discs<Bits> next = discs.after(cell, flipped);
-                    int score = -few<EMPTIES - 1>(worker, next, -alpha, odd ^ board.quadrant[cell]);
-                    if (score > alpha) return score;
-                    best = std::max(best, score);
+            ++worker.nodes;
+            if (EMPTIES >= 5)
+                if (int most = ceiling(discs, alpha, EMPTIES); most < alpha) return most;
+            int best = -INFINITE_SCORE;
+            for (Bits moves = board.moves(discs); moves;) {
+                Bits first = moves & odd;
+                first = first ? first : moves;
+                if (EMPTIES >= 5) {
+                    Bits good = first & (SIGN > 0 ? board.corners : ~board.corners);
+                    first = good ? good : first;
                 }
-        }
-        if (best != -INFINITE_SCORE) return best;
-        return passed ? sign * board.lead(discs) : -few<EMPTIES>(worker, discs.passed(), -alpha, odd, true);
-    }
-
-    int unsorted(Worker& worker, const Discs<Bits>& discs, int alpha, int empties, const Bits& odd) const {
-        if (empties >= 4)
-            if (int most = ceiling(discs, alpha, empties); most < alpha) return most;
-        switch (empties) {
-            case 0: return sign * board.lead(discs);
-            case 1: return last(worker, discs, lowest(board.empty(discs)));
-            case 2: return few<2>(worker, discs, alpha, odd);
-            case 3: return few<3>(worker, discs, alpha, odd);
-            case 4: return few<4>(worker, discs, alpha, odd);
-        }
-        ++worker.nodes;
-        Bits moves = board.moves(discs);
-        if (!moves) {
-            if (!board.moves(discs.passed())) return sign * board.lead(discs);
-            return -unsorted(worker, discs.passed(), -alpha, empties, odd);
-        }
-        int best = -INFINITE_SCORE;
-        Bits good = sign > 0 ? board.corners : ~board.corners;
-        for (Bits group : {moves & odd & good, moves & odd & ~good, moves & ~odd & good, moves & ~odd & ~good})
-            while (group) {
-                int cell = take(group);
-                int score = -unsorted(worker, discs.after(cell), -alpha, empties - 1, odd ^ board.quadrant[cell]);
+                int cell = lowest(first);
+                moves ^= board.bit(cell);
+                Bits rest = empty ^ board.bit(cell);
+                int score = -few<EMPTIES - 1>(worker, discs.after(cell), -alpha, rest, odd ^ board.quadrant[cell]);
                 if (score > alpha) return score;
                 best = std::max(best, score);
             }
-        return best;
+            if (best != -INFINITE_SCORE) return best;
+            return passed ? SIGN * board.lead(discs) : -few<EMPTIES>(worker, discs.passed(), -alpha, empty, odd, true);
+        }
     }
 
-    int sorted(Worker& worker, const Discs<Bits>& discs, Bits moves, int alpha, int empties, const Bits& odd) {
+    int weighted(const Bits& replies) const { return count(replies) + (SIGN > 0 ? count(replies & board.corners) : 0); }
+
+    // Fastest first: the fewer replies a move leaves, the smaller its proof.
+    int sorted(Worker& worker, Discs<Bits> discs, Bits moves, int alpha, int empties, Bits odd) {
         ++worker.nodes;
-        if (int most = ceiling(discs, alpha, empties); most < alpha) return most;
         if (!moves) {
             Bits replies = board.moves(discs.passed());
-            return replies ? -sorted(worker, discs.passed(), replies, -alpha, empties, odd) : sign * board.lead(discs);
+            return replies ? -sorted(worker, discs.passed(), replies, -alpha, empties, odd) : SIGN * board.lead(discs);
         }
-        auto try_move = [&](Worker& helper, int cell) {
-            Discs<Bits> next = discs.after(cell);
-            Bits next_odd = odd ^ board.quadrant[cell];
-            if (empties == SORTED_FROM) return -unsorted(helper, next, -alpha, empties - 1, next_odd);
-            return -sorted(helper, next, board.moves(next), -alpha, empties - 1, next_odd);
-        };
+        if (int most = ceiling(discs, alpha, empties); most < alpha) return most;
+        const bool hashed = empties >= HASHED_FROM;
+        Key key{};
+        int hint = PASS;
+        if (hashed) {
+            Known known = table.find(key = key_of(discs));
+            if (known.lower > alpha) return known.lower;
+            if (known.upper < alpha) return known.upper;
+            hint = known.cell;
+        }
+        struct {
+            Discs<Bits> discs;
+            Bits replies;
+            int cell;
+        } children[DEEP_FROM];
         MoveList<Bits> list;
-        if (empties < HASHED_FROM) {
-            rank_by_replies(list, discs, moves, odd, false);
-            int best = -INFINITE_SCORE;
-            for (int i = 0; i < list.size && best < alpha; ++i) best = std::max(best, try_move(worker, list.pick(i)));
-            return best;
+        do {
+            int cell = take(moves);
+            Discs<Bits> next = discs.after(cell);
+            Bits replies = board.moves(next);
+            if (empties > HASHED_FROM) table.fetch(key_of(next));
+            int rank = -8 * weighted(replies) + 256 * (cell == hint);
+            children[list.size] = {next, replies, cell};
+            list.add(list.size, rank + 4 * has(odd, cell) + 6 * SIGN * has(board.corners, cell));
+        } while (moves);
+        Best best;
+        for (int i = 0; i < list.size && best.score < alpha; ++i) {
+            auto& [next, replies, cell] = children[list.pick(i)];
+            Bits next_odd = odd ^ board.quadrant[cell];
+            int score = empties > SORTED_FROM ? -sorted(worker, next, replies, -alpha, empties - 1, next_odd)
+                                              : -few<SORTED_FROM - 1>(worker, next, -alpha, board.empty(next), next_odd);
+            if (score > best.score) best = {score, cell};
         }
+        if (hashed) table.keep(key, depth_of(empties), alpha, alpha, best);
+        return best.score;
+    }
 
+    // Here the evaluation sorts the moves, and threads share them.
+    int deep(Worker& worker, const Node<Bits>& node, int alpha, const Bits& odd) {
+        const Discs<Bits>& discs = node.discs;
+        const int empties = node.empties;
+        ++worker.nodes;
+        if (!node.moves) {
+            Node<Bits> passed = midgame.passed(node);
+            return passed.moves ? -deep(worker, passed, -alpha, odd) : SIGN * board.lead(discs);
+        }
+        if (int most = ceiling(discs, alpha, empties); most < alpha) return most;
         worker.poll();
         Key key = key_of(discs);
         Known known = table.find(key);
-        if (known.lower > alpha) return known.lower;
-        if (known.upper < alpha) return known.upper;
+        if (known.depth >= depth_of(empties)) {
+            if (known.lower > alpha) return known.lower;
+            if (known.upper < alpha) return known.upper;
+        }
+        if (level < EXACT)
+            if (int side = probable_side(worker, node, alpha)) return alpha + side;
+
+        auto try_move = [&](Worker& helper, int cell) {
+            Bits next_odd = odd ^ board.quadrant[cell];
+            if (empties > DEEP_FROM) return -deep(helper, midgame.after(node, cell), -alpha, next_odd);
+            Discs<Bits> next = discs.after(cell);
+            return -sorted(helper, next, board.moves(next), -alpha, empties - 1, next_odd);
+        };
         Best best;
+        Bits moves = node.moves;
         bool hinted = known.cell != PASS && has(moves, known.cell);
         if (hinted) {
             best = {try_move(worker, known.cell), known.cell};
             moves ^= board.bit(known.cell);
         }
         if (best.score < alpha && moves) {
-            if (empties < EVALUATED_FROM)
-                rank_by_replies(list, discs, moves, odd, empties > HASHED_FROM);
-            else if (Best cut = rank_by_search(worker, list, discs, moves, alpha); cut.score > alpha)
-                best = cut, list.size = 0;
-            int serial = empties < SHARED_FROM ? NEVER_SHARE : !hinted;
-            best = first_above(worker, list, alpha, best, serial, empties, try_move);
+            MoveList<Bits> list;
+            if (Best cut = rank(worker, list, node, moves, alpha); cut.score > alpha)
+                best = cut;
+            else
+                best = first_above(worker, list, alpha, best, empties < SHARED_FROM ? NEVER_SHARE : !hinted, empties,
+                                   try_move);
         }
         if (worker.aborted()) return 0;
-        table.keep(key, empties, alpha, alpha, best);
+        table.keep(key, depth_of(empties), alpha, alpha, best);
         return best.score;
     }
 
-    int weighted(const Bits& replies) const { return count(replies) + (sign > 0 ? count(replies & board.corners) : 0); }
-
-    // Fastest first: the fewer replies a move leaves, the smaller its proof.
-    void rank_by_replies(MoveList<Bits>& list, const Discs<Bits>& discs, Bits moves, Bits odd, bool hashed) const {
-        while (moves) {
-            int cell = take(moves);
-            Discs<Bits> next = discs.after(cell);
-            if (hashed) table.prefetch(key_of(next));
-            int rank = -8 * weighted(board.moves(next)) - count(around(next.other) & board.empty(next));
-            list.add(cell, rank + 4 * has(odd, cell) + 6 * sign * has(board.corners, cell));
-        }
+    int probable_side(Worker& worker, const Node<Bits>& node, int alpha) {
+        int estimate = midgame.guess(worker, node), shallow = std::clamp((node.empties - 11) / 2, 0, 12);
+        auto side_by = [&](int depth, float caution) {
+            int margin = int(caution * midgame.error(node.empties, depth, node.empties));
+            return midgame.side_beyond(worker, node, depth, DISC * alpha, margin, estimate);
+        };
+        if (int side = side_by(0, CAUTION[level] + (shallow ? 0.8f : 0))) return side;
+        return shallow ? side_by(shallow, CAUTION[level]) : 0;
     }
 
     // Returns early with a move that the table already knows to be above alpha.
-    Best rank_by_search(Worker& worker, MoveList<Bits>& list, const Discs<Bits>& discs, Bits moves, int alpha) {
-        Key keys[Board<Bits>::narrow ? 64 : 1];
-        if constexpr (Board<Bits>::narrow)
-            for (Bits rest = moves; rest;) {
-                int cell = take(rest);
-                table.prefetch(keys[cell] = key_of(discs.after(cell)));
-            }
-        Node<Bits> node = midgame.node_of(discs);
-        int depth = std::clamp((node.empties - (board.size < 64 ? 16 : 13)) / 2, 0, 8);
+    Best rank(Worker& worker, MoveList<Bits>& list, const Node<Bits>& node, Bits moves, int alpha) {
+        if (count(moves) == 1) return list.add(lowest(moves), 0), Best{};
+        int depth = std::clamp((node.empties - (board.size < 64 ? 16 : 14)) * 2 / 3, 0, 10);
         int floor = DISC * (alpha - 12), roof = DISC * (alpha + 16);
         while (moves) {
             int cell = take(moves);
             Node<Bits> next = midgame.after(node, cell);
+            Key key = key_of(next.discs);
+            table.fetch(key);
             int score = -midgame.search(worker, next, depth, -roof, -floor);
-            if constexpr (Board<Bits>::narrow)
-                if (int least = -table.find(keys[cell]).upper; least > alpha) return {least, cell};
-            list.add(cell, score - DISC * weighted(board.moves(next.discs)));
+            Known known = table.find(key);
+            if (known.depth >= depth_of(next.empties) && -known.upper > alpha) return {-known.upper, cell};
+            // Once a move is likely to be good enough, it matters more how quickly that is proved.
+            if (int enough = DISC * (alpha + 4); score > enough) score = enough + (score - enough) / 3;
+            list.add(cell, score - 7 * DISC / 4 * weighted(next.moves));
         }
         return {};
     }

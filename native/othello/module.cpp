@@ -12,6 +12,7 @@
 #include "training.hpp"
 
 namespace nb = nanobind;
+using namespace nb::literals;
 
 // nanobind tells classes apart by name, and both builds may be loaded at once.
 #ifdef PLYHALL_AVX2
@@ -80,9 +81,9 @@ Discs<Bits> read_discs(const Board<Bits>& board, const nb::bytes& own, const nb:
 }
 
 // Whether Python's `watch` wants the search ended. An error in it ends it too, and is raised afterwards.
-bool ask(nb::handle watch, nb::list choices, int depth) {
+bool ask(nb::handle watch, nb::list choices) {
     try {
-        return watch(choices, depth).is(Py_True);
+        return watch(choices).is(Py_True);
     } catch (nb::python_error& error) {
         error.restore();
         return true;
@@ -91,15 +92,15 @@ bool ask(nb::handle watch, nb::list choices, int depth) {
 
 // Runs a job without the GIL, taking it back now and then so that Ctrl-C and `watch` work.
 template <class Job>
-void with_team(int threads, bool cpu_clock, Job job, nb::handle watch = nb::none()) {
+void with_team(int threads, Clock clock, Job job, nb::handle watch = nb::none()) {
     require(threads >= 1 && threads <= 256, "threads must be from 1 to 256");
     {
         nb::gil_scoped_release release;
         auto interrupted = [watch] {
             nb::gil_scoped_acquire acquire;
-            return PyErr_CheckSignals() != 0 || (!watch.is_none() && ask(watch, nb::list(), 0));
+            return PyErr_CheckSignals() != 0 || (!watch.is_none() && ask(watch, nb::list()));
         };
-        Team team(threads, interrupted, cpu_clock);
+        Team team(threads, interrupted, clock);
         job(team);
     }
     if (PyErr_Occurred()) throw nb::python_error();
@@ -114,7 +115,7 @@ u64 count_leaves(int number, nb::bytes own, nb::bytes other, int depth, int thre
     return on_board(number, [&](auto& board) {
         auto discs = read_discs(board, own, other);
         u64 total = 0;
-        with_team(threads, false, [&](Team& team) { total = perft(team.leader(), board, discs, depth); });
+        with_team(threads, {}, [&](Team& team) { total = perft(team.leader(), board, discs, depth); });
         return total;
     });
 }
@@ -124,7 +125,7 @@ std::vector<int> play_randomly(int number, nb::bytes own, nb::bytes other, int g
     return on_board(number, [&](auto& board) {
         auto discs = read_discs(board, own, other);
         std::vector<int> leads;
-        with_team(1, false, [&](Team& team) {
+        with_team(1, {}, [&](Team& team) {
             for (int done = 0; done < games && !team.stopped; done = int(leads.size())) {
                 leads.resize(std::min(games, done + 1024));
                 playouts(board, discs, scramble(seed) + done, &leads[done], int(leads.size()) - done);
@@ -164,124 +165,129 @@ nb::tuple replay(int number, nb::bytes own, nb::bytes other, bool white, nb::byt
     });
 }
 
-template <template <class> class Of>
-using ForAnyBoard = std::variant<std::unique_ptr<Of<Narrow>>, std::unique_ptr<Of<Wide>>>;
+const std::uint8_t* start_of(const nb::bytes& bytes) { return static_cast<const std::uint8_t*>(bytes.data()); }
+nb::bytes bytes_of(const std::vector<std::uint8_t>& bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+// The tables of one engine, for one search at a time.
+struct Memory {
+    Tables tables;
+    std::atomic<bool> busy = false;
+};
 
 // The weights of one game. It never changes, so any number of threads may search with it at once.
 class Engine {
 public:
     Engine(int number, bool anti, nb::bytes weights) {
-        require(weights.size() % 2 == 0, "the weights do not fit the board");
-        auto bytes = reinterpret_cast<const std::uint8_t*>(weights.c_str());
-        std::vector<std::int16_t> stored(weights.size() / 2);
-        for (size_t i = 0; i < stored.size(); ++i) stored[i] = std::int16_t(bytes[i] | bytes[stored.size() + i] << 8);
         on_board(number, [&]<class Bits>(const Board<Bits>& board) {
-            auto loaded = std::make_unique<Evaluation<Bits>>(board, anti);
-            loaded->load(stored);
-            evaluation = std::move(loaded);
+            evaluation = std::make_unique<Evaluation<Bits>>(board, anti, start_of(weights), weights.size());
         });
     }
 
-    // Returns ([(cell, margin), ...], depth, exact, nodes). `watch` gets the first two after each depth.
-    // `lines`, if it is a list, is given each choice's line of play. A `most_nodes` of 0 is no limit.
-    nb::tuple think(nb::bytes own, nb::bytes other, double seconds, int max_depth, int threads, double komi, bool every,
-                    u64 seed, bool cpu_clock, nb::handle watch, u64 most_nodes, nb::handle lines) const {
-        most_nodes = most_nodes ? most_nodes : ~u64{0};
+    // Returns ([(cell, margin, depth, exact, line), ...], nodes), for the best move or for `every` one.
+    // `watch` gets such a list after each step, and an empty one now and then. A `most_nodes` of 0 is no limit.
+    nb::tuple think(nb::bytes own, nb::bytes other, Memory& memory, double seconds, int depth, u64 most_nodes,
+                    int threads, double komi, bool every, u64 seed, bool cpu_clock, bool lines, nb::handle watch,
+                    double patience, float caution, float reduction) const {
         require(seconds >= 0, "the time must not be negative");
-        require(max_depth >= 1, "the depth must be at least 1");
+        require(depth >= 1, "the depth must be at least 1");
         require(std::abs(komi) <= 1000, "the komi must be from -1000 to 1000");
+        require(caution >= 0 && caution <= 100 && reduction >= 0 && reduction <= 1000, "an option is out of range");
+        require(!memory.busy.exchange(true), "the memory is in use");
+        auto release = [](Memory* held) { held->busy = false; };
+        std::unique_ptr<Memory, decltype(release)> held(&memory);
         auto job = [&]<class Bits>(const std::unique_ptr<Evaluation<Bits>>& weights) {
-            Discs<Bits> discs = read_discs(weights->board, own, other);
-            require(bool(weights->board.moves(discs)), "the side to move cannot place a disc");
-            int empties = count(weights->board.empty(discs));
-            // Clearing a table costs time too, so each is only as big as the search can fill.
-            double solving = Player<Bits>::solving_time(*weights, empties);
-            double planned = Player<Bits>::plannable(seconds, most_nodes);
-            bool solves = empties <= max_depth && solving < planned;
-            double searching = std::min(planned, solves ? solving / 4 : 1e-5 * std::pow(2.5, std::min(max_depth, 30)));
-            auto bits = [](double time, double most) { return int(std::clamp(std::log2(time) + 18, 6.0, most)); };
-            int endgame_bits = solves ? bits(std::min(planned, 4 * solving), 21) : 0;
-            auto choices_of = [&](const Verdict& verdict) {
-                nb::list choices;
-                for (auto [cell, score] : verdict.choices) {
-                    choices.append(nb::make_tuple(index_of(weights->board, cell), double(score) / DISC));
-                    if (!every) break;
-                }
-                return choices;
-            };
-            Verdict verdict;
-            u64 nodes = 0;
+            const Board<Bits>& board = weights->board;
+            const Discs<Bits> discs = read_discs(board, own, other);
+            require(bool(board.moves(discs)), "the side to move cannot place a disc");
+            const Task task{seconds, depth, most_nodes ? most_nodes : ~u64{0}, komi, every};
+            Choices choices;
             std::vector<std::vector<int>> played;
-            auto search = [&](Team& team) {
-                Player<Bits> player(*weights, team, bits(searching, 19), endgame_bits);
-                if (!watch.is_none())
-                    player.on_deeper = [&](const Verdict& deeper) {
-                        nb::gil_scoped_acquire acquire;
-                        return ask(watch, choices_of(deeper), deeper.depth);
-                    };
-                player.most_nodes = most_nodes;
-                Random random(seed);
-                verdict = player.think(discs, seconds, max_depth, komi, every, random);
-                nodes = team.nodes();
-                for (size_t i = 0; !lines.is_none() && i < (every ? verdict.choices.size() : 1); ++i) {
-                    played.push_back(player.line(discs, verdict.choices[i], verdict));
-                    for (int& cell : played.back()) cell = cell == PASS ? PASS : index_of(weights->board, cell);
+            auto find_lines = [&](Player<Bits>& player, const Choices& found, bool is_final) {
+                played.assign(found.size(), {});
+                for (size_t i = 0; lines && i < found.size(); ++i) {
+                    bool is_perfect = is_final && found[i].exact;
+                    played[i] = is_perfect ? player.perfect_line(discs, found[i]) : player.expected_line(discs, found[i]);
+                    for (int& cell : played[i]) cell = cell == PASS ? PASS : index_of(board, cell);
                 }
             };
-            with_team(threads, cpu_clock, search, watch);
-            for (const auto& line : played) lines.attr("append")(line);
-            return nb::make_tuple(choices_of(verdict), verdict.depth, verdict.exact, nodes);
+            auto listed = [&](const Choices& found) {
+                nb::list list;
+                for (size_t i = 0; i < found.size(); ++i) {
+                    auto [cell, score, reached, exact] = found[i];
+                    list.append(nb::make_tuple(index_of(board, cell), double(score) / DISC, reached, exact, played[i]));
+                }
+                return list;
+            };
+            u64 nodes = 0;
+            auto search = [&](Team& team) {
+                prepare_for(task, count(board.empty(discs)), memory.tables);
+                Player<Bits> player(*weights, team, memory.tables, {caution, reduction});
+                if (!watch.is_none())
+                    player.on_deeper = [&](const Choices& deeper) {
+                        find_lines(player, deeper, false);
+                        nb::gil_scoped_acquire acquire;
+                        if (!ask(watch, listed(deeper))) return false;
+                        team.interrupt();
+                        return true;
+                    };
+                Random random(seed);
+                choices = player.think(discs, task, random);
+                nodes = team.nodes();
+                find_lines(player, choices, true);
+            };
+            with_team(threads, {cpu_clock, patience}, search, watch);
+            return nb::make_tuple(listed(choices), nodes);
         };
         return std::visit(job, evaluation);
     }
 
-private:
-    ForAnyBoard<Evaluation> evaluation;
-};
-
-class Training {
-public:
-    Training(int number, bool anti, u64 seed) {
-        on_board(number, [&]<class Bits>(const Board<Bits>& board) {
-            trainer = std::make_unique<Trainer<Bits>>(board, anti, seed);
+    nb::bytes play_itself(int games, int depth, int solve_from, u64 seed) const {
+        require(games >= 0 && games <= 100'000, "the games must be from 0 to 100,000");
+        require(depth >= 1 && depth <= MAX_DEPTH && solve_from >= 0 && solve_from <= 30, "a depth is out of range");
+        std::vector<std::uint8_t> played;
+        with_team(1, {}, [&](Team& team) {
+            std::visit([&](auto& one) { played = play_games(*one, team, games, depth, solve_from, seed); }, evaluation);
         });
-    }
-
-    void play(int games, int depth, int solve_from, int memory) {
-        require(games >= 0 && games <= 100'000 && memory >= 0, "the games must be from 0 to 100,000");
-        require(depth >= 1 && depth <= 12 && solve_from >= 0 && solve_from <= 20, "a depth is out of range");
-        use([&](auto& one, Team& team) { one.play(team, games, depth, solve_from, memory); });
-    }
-
-    double fit(int steps, float rate) {
-        require(rate > 0 && rate <= 1, "the rate must be above 0 and at most 1");
-        double error = 0;
-        use([&](auto& one, Team& team) { error = one.fit(team, steps, rate); });
-        return error;
-    }
-
-    // All the low bytes, then all the high ones, which compresses well.
-    nb::bytes weights() {
-        std::vector<std::int16_t> stored;
-        use([&](auto& one, Team&) { stored = one.stored(); });
-        std::vector<std::uint8_t> bytes;
-        for (int shift : {0, 8})
-            for (int weight : stored) bytes.push_back(std::uint8_t(weight >> shift));
-        return nb::bytes(bytes.data(), bytes.size());
+        return bytes_of(played);
     }
 
 private:
-    ForAnyBoard<Trainer> trainer;
-    std::atomic<bool> busy = false;
-
-    template <class Job>
-    void use(Job job) {
-        require(!busy.exchange(true), "the training is in use");
-        auto release = [](std::atomic<bool>* flag) { *flag = false; };
-        std::unique_ptr<std::atomic<bool>, decltype(release)> held(&busy);
-        with_team(1, false, [&](Team& team) { std::visit([&](auto& one) { job(*one, team); }, trainer); });
-    }
+    std::variant<std::unique_ptr<Evaluation<Narrow>>, std::unique_ptr<Evaluation<Wide>>> evaluation;
 };
+
+// A training's state, from stored weights or, if there are none, from chance.
+nb::bytes first_state(int number, nb::bytes weights, u64 seed) {
+    return on_board(number, [&]<class Bits>(const Board<Bits>& board) {
+        auto fitter = std::make_unique<Fitter<Bits>>(board, seed);
+        if (weights.size()) fitter->load(start_of(weights), weights.size());
+        return bytes_of(fitter->state());
+    });
+}
+
+nb::bytes weights_of(int number, nb::bytes state) {
+    return on_board(number, [&]<class Bits>(const Board<Bits>& board) {
+        auto fitter = std::make_unique<Fitter<Bits>>(board, 0);
+        fitter->restore(start_of(state), state.size());
+        return bytes_of(fitter->stored());
+    });
+}
+
+// Returns the next state, and its error in discs.
+nb::tuple fit(int number, nb::bytes state, nb::bytes games, int steps, float rate, u64 seed) {
+    require(steps >= 1 && rate > 0 && rate <= 10, "the steps or the rate are out of range");
+    require(games.size() <= 3'000'000'000, "there are too many games");
+    return on_board(number, [&]<class Bits>(const Board<Bits>& board) {
+        auto fitter = std::make_unique<Fitter<Bits>>(board, 0);
+        fitter->restore(start_of(state), state.size());
+        double error = 0;
+        with_team(1, {}, [&, first = start_of(games), size = games.size()](Team& team) {
+            std::vector<Sample<Bits>> samples = read_games(board, first, size);
+            require(!samples.empty(), "there are no games");
+            error = fitter->fit(samples, steps, rate, seed, [&] { return team.check(team.leader()), !team.stopped; });
+        });
+        return nb::make_tuple(bytes_of(fitter->state()), error);
+    });
+}
 
 // A type of this namespace, so that each build has its own.
 template <class Bits>
@@ -333,12 +339,12 @@ NB_MODULE(othello, module) {
     bind_batch<Wide>(module, "WideBatch");
     nb::class_<Engine>(module, "Engine")
         .def(nb::init<int, bool, nb::bytes>())
-        .def("think", &Engine::think, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg("watch").none() = nb::none(), nb::arg("nodes") = 0,
-             nb::arg("lines").none() = nb::none());
-    nb::class_<Training>(module, "Training")
-        .def(nb::init<int, bool, u64>())
-        .def("play", &Training::play)
-        .def("fit", &Training::fit)
-        .def("weights", &Training::weights);
+        .def("think", &Engine::think, "own"_a, "other"_a, "memory"_a, "seconds"_a, "depth"_a, "nodes"_a, "threads"_a,
+             "komi"_a, "every_move"_a, "seed"_a, "cpu_clock"_a, "lines"_a, "watch"_a.none(), "patience"_a,
+             "caution"_a, "reduction"_a)
+        .def("play_itself", &Engine::play_itself);
+    nb::class_<Memory>(module, "Memory").def(nb::init<>());
+    module.def("first_state", first_state);
+    module.def("weights_of", weights_of);
+    module.def("fit", fit);
 }

@@ -9,6 +9,13 @@
 #include <immintrin.h>
 #endif
 
+// For the few small functions that a search spends its time in.
+#ifdef __GNUC__
+#define HOT [[gnu::always_inline]] inline
+#else
+#define HOT inline
+#endif
+
 // Each module is one translation unit, and the two must not share a type or a table.
 namespace {
 
@@ -104,7 +111,7 @@ inline u64 merged(Lanes lanes) {
     return _mm_cvtsi128_si64(half | _mm_unpackhi_epi64(half, half));
 }
 
-inline Narrow placements(Narrow own, Narrow other, Narrow cells) {
+HOT Narrow placements(Narrow own, Narrow other, Narrow cells) {
     Lanes mine = spread(own), theirs = spread(other) & Lanes{INNER_COLUMNS, ~u64{0}, INNER_COLUMNS, INNER_COLUMNS};
     Lanes up = theirs & mine << STEP, down = theirs & mine >> STEP;
     up |= theirs & up << STEP;
@@ -117,7 +124,7 @@ inline Narrow placements(Narrow own, Narrow other, Narrow cells) {
     return merged(up << STEP | down >> STEP) & (cells ^ own ^ other);
 }
 
-inline Narrow flips(Narrow own, Narrow other, int cell) {
+HOT Narrow flips(Narrow own, Narrow other, int cell) {
     Lanes mine = spread(own), theirs = spread(other);
     Lanes up = *reinterpret_cast<const Lanes*>(RAYS[cell].up), down = *reinterpret_cast<const Lanes*>(RAYS[cell].down);
     // Upwards, a subtraction borrows through the run as far as its first gap.
@@ -130,6 +137,43 @@ inline Narrow flips(Narrow own, Narrow other, int cell) {
     gaps |= gaps >> 4 * STEP;
     Lanes run = down & ~gaps;
     return merged(found | (run & ~Lanes((run >> STEP & down & mine) == 0)));
+}
+
+// By a cell's place in a line of eight and the mover's discs there: the discs that it flips if the line is full.
+constexpr auto FLIPPED_IN_LINE = [] {
+    std::array<std::array<std::uint8_t, 256>, 8> table{};
+    for (int place = 0; place < 8; ++place)
+        for (int own = 0; own < 256; ++own)
+            for (int step : {1, -1})
+                for (int end = place + step; end >= 0 && end < 8; end += step)
+                    if (own >> end & 1) {
+                        table[place][own] += std::uint8_t((end - place) * step - 1);
+                        break;
+                    }
+    return table;
+}();
+
+struct Lines {
+    u64 cells[4];
+    std::uint8_t place[4];
+};
+
+constexpr std::array<Lines, 64> LINES = [] {
+    std::array<Lines, 64> lines{};
+    for (int cell = 0; cell < 64; ++cell)
+        for (int axis = 0; axis < 4; ++axis) {
+            lines[cell].cells[axis] = RAYS[cell].up[axis] | RAYS[cell].down[axis] | u64{1} << cell;
+            lines[cell].place[axis] = std::uint8_t(std::popcount(RAYS[cell].down[axis]));
+        }
+    return lines;
+}();
+
+// The number of discs flipped from the last empty cell.
+HOT int last_flips(Narrow own, Narrow, int cell) {
+    int total = 0;
+    for (int axis = 0; axis < 4; ++axis)
+        total += FLIPPED_IN_LINE[LINES[cell].place[axis]][_pext_u64(own, LINES[cell].cells[axis])];
+    return total;
 }
 
 #else

@@ -7,13 +7,29 @@
 
 namespace {
 
+constexpr int VIEWS = 8;  // the board is looked at from each corner, along each of its two edges
+
+#ifdef PLYHALL_AVX2
+constexpr int VECTOR_BYTES = 32;
+#else
+constexpr int VECTOR_BYTES = 16;
+#endif
+
 using Shape = std::vector<std::pair<int, int>>;
 
-// Each shape at the top left corner. Cells that the board lacks are dropped later.
+template <class Bits>
+constexpr int SHAPES = Board<Bits>::narrow ? 10 : 12;
+
+// As seen from the top left corner, along the top edge. Cells that the board lacks are dropped later.
 inline std::vector<Shape> shapes_of(int number, int side) {
-    auto block = [](int width, int height, int top = 0) {
+    auto block = [](int width, int height, int left = 0, int top = 0) {
         Shape shape;
-        for (int i = 0; i < width * height; ++i) shape.emplace_back(i % width, top + i / width);
+        for (int i = 0; i < width * height; ++i) shape.emplace_back(left + i % width, top + i / width);
+        return shape;
+    };
+    auto diagonal = [](int length, int left) {
+        Shape shape;
+        for (int i = 0; i < length; ++i) shape.emplace_back(left + i, i);
         return shape;
     };
     auto slant = [](int length) {
@@ -21,82 +37,84 @@ inline std::vector<Shape> shapes_of(int number, int side) {
         for (int i = 0; i < length; ++i) shape.emplace_back(i, length - 1 - i);
         return shape;
     };
-    if (side == 4) return {block(4, 2), block(3, 3), slant(4)};
-    if (side <= 8) {
-        Shape edge = block(side, 1);
-        edge.insert(edge.end(), {{1, 1}, {side - 2, 1}});
-        std::vector<Shape> shapes = {edge, block(3, 3), block(side / 2 + 1, 2)};
-        for (int row = 1; row < side / 2; ++row) shapes.push_back(block(side, 1, row));
-        for (int length = side == 8 ? 4 : 3; length <= side; ++length) shapes.push_back(slant(length));
-        return shapes;
-    }
-    Shape corner = block(3, 3), diagonal;
-    if (number == OCTAGON) corner.insert(corner.end(), {{3, 0}, {3, 1}, {0, 3}, {1, 3}});
-    for (int i = 0; i < 7; ++i) diagonal.emplace_back(i, i);
-    std::vector<Shape> shapes = {corner, block(number == OCTAGON ? 5 : 4, 2), diagonal};
-    for (int row = 0; row < 3; ++row) shapes.push_back(block(8, 1, row));
-    for (int length = 4; length <= 8; ++length) shapes.push_back(slant(length));
-    return shapes;
+    auto joined = [](Shape one, const Shape& other) {
+        one.insert(one.end(), other.begin(), other.end());
+        return one;
+    };
+    if (side <= 8)
+        return {block(8, 1), block(8, 1, 0, 1), block(8, 1, 0, 2), block(8, 1, 0, 3), block(3, 3), block(4, 2, 1, 0),
+                diagonal(8, 0), diagonal(7, 1), diagonal(6, 2), joined(slant(4), slant(5))};
+    const bool cut = number == OCTAGON;
+    return {block(8, 1, cut, 0), block(8, 1, cut, 1), block(8, 1, 0, 2), block(8, 1, 0, 3),
+            cut ? joined(block(3, 3), {{3, 0}, {3, 1}, {1, 3}}) : block(3, 3),
+            block(4, 2, 2, 0), block(4, 2, 1, 2), diagonal(8, 0), diagonal(7, 1), diagonal(7, 2),
+            joined(slant(4), slant(5)), slant(7)};
 }
 
-// Every copy of every shape, read as a number in balanced ternary: the mover's discs are 1, the other's -1.
+// Every shape in every view, read as a number in balanced ternary: the mover's discs are 1, the other's -1.
 // So a change of turn only negates them, and a move is a few vector additions.
 template <class Bits>
 struct alignas(32) Codes {
-    static constexpr int size = Board<Bits>::narrow ? 48 : 64;
-    std::int16_t of[size];
+    static constexpr int size = SHAPES<Bits> * VIEWS;
+    std::int16_t of[size];  // by shape, then by view
 };
 
+// Which cells of a view's corner a side can play on, as a number in binary. No group of cells can tell that.
+struct alignas(16) Access {
+    std::uint16_t of[VIEWS];
+};
+
+// Each state of each shape has a row in the network's first layer, and so has each side's access.
 template <class Bits>
 class Patterns {
 public:
     static constexpr int size = Codes<Bits>::size;
 
-    int centre[size] = {};       // where each copy's code 0 is in a table of weights; spare copies point at entry 0
-    std::vector<int> fold = {0};  // from an entry of that table to its weight, which mirror images share
-    int weights = 1;
+    int centre[SHAPES<Bits>] = {};  // the row of each shape's code 0
+    int first_access[2] = {};
+    int rows = 0;
 
-    explicit Patterns(const Board<Bits>& board) : digits(Layout<Bits>::size, Codes<Bits>{}) {
-        int copies = 0;
-        for (const Shape& shape : shapes_of(board.number, board.side)) {
-            std::vector<int> cells;
-            for (auto [x, y] : shape)
-                if (board.contains(x, y)) cells.push_back(board.at(x, y));
-            std::vector<int> powers = {1};
-            while (powers.size() <= cells.size()) powers.push_back(3 * powers.back());
-            std::vector<Bits> seen;
-            std::vector<int> mirror(powers);  // each cell's power in the shape's own mirror image, if it has one
-            for (int symmetry = 0; symmetry < 8; ++symmetry) {
-                Bits covered{};
-                for (int cell : cells) covered |= board.bit(board.image(cell, symmetry));
-                if (std::find(seen.begin(), seen.end(), covered) == seen.end()) {
-                    seen.push_back(covered);
-                    for (size_t i = 0; i < cells.size(); ++i)
-                        digits[board.image(cells[i], symmetry)].of[copies] = std::int16_t(powers[i]);
-                    centre[copies++] = int(fold.size()) + powers.back() / 2;
-                } else if (covered == seen[0] && mirror == powers) {
-                    for (size_t i = 0; i < cells.size(); ++i) {
-                        auto twin = std::find(cells.begin(), cells.end(), board.image(cells[i], symmetry));
-                        mirror[i] = powers[twin - cells.begin()];
-                    }
-                }
+    explicit Patterns(const Board<Bits>& board) : digits(Layout<Bits>::size, Codes<Bits>{}), by_byte(256 * BYTES) {
+        std::vector<Shape> shapes = shapes_of(board.number, board.side);
+        for (int shape = 0; shape < SHAPES<Bits>; ++shape) {
+            int power = 1;
+            for (auto [x, y] : shapes[shape]) {
+                if (!board.contains(x, y)) continue;
+                for (int view = 0; view < VIEWS; ++view)
+                    digits[board.image(board.at(x, y), view)].of[shape * VIEWS + view] = std::int16_t(power);
+                power *= 3;
             }
-            add_entries(powers.back(), mirror);
+            centre[shape] = rows + power / 2;
+            rows += power;
         }
+        int power = 1;
+        for (auto [x, y] : Shape{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {1, 1}, {2, 1}, {3, 1}, {2, 2}, {3, 2}, {0, 1}}) {
+            if (board.number == OCTAGON) x += y < 2 ? 2 - y : 0;
+            if (!board.contains(x, y)) continue;
+            for (int view = 0; view < VIEWS; ++view) {
+                int cell = board.image(board.at(x, y), view);
+                if (!std::count(used_bytes.begin(), used_bytes.end(), cell / 8)) used_bytes.push_back(cell / 8);
+                for (int byte = 0; byte < 256; ++byte)
+                    if (byte >> cell % 8 & 1) by_byte[byte * BYTES + cell / 8].of[view] |= std::uint16_t(power);
+            }
+            power *= 2;
+        }
+        for (int& first : first_access) first = rows, rows += power;
     }
 
     Codes<Bits> codes(Discs<Bits> discs) const {
-        Codes<Bits> codes{};
-        while (discs.own) add(codes, take(discs.own), 1);
-        while (discs.other) add(codes, take(discs.other), -1);
-        return codes;
+        Sum sum;
+        for_each(discs.other, [&](int cell) { sum.add(digits[cell]); });
+        sum.times(-1);
+        for_each(discs.own, [&](int cell) { sum.add(digits[cell]); });
+        return sum.codes();
     }
 
-    Codes<Bits> after(const Codes<Bits>& codes, int cell, Bits flipped) const {
-        Codes<Bits> next = digits[take(flipped)];
-        while (flipped) add(next, take(flipped), 1);
-        for (int i = 0; i < size; ++i) next.of[i] = std::int16_t(-(codes.of[i] + digits[cell].of[i] + 2 * next.of[i]));
-        return next;
+    Codes<Bits> after(const Codes<Bits>& codes, int cell, const Bits& flipped) const {
+        Sum sum;
+        for_each(flipped, [&](int each) { sum.add(digits[each]); });
+        sum.times(2), sum.add(codes), sum.add(digits[cell]), sum.times(-1);
+        return sum.codes();
     }
 
     static Codes<Bits> passed(Codes<Bits> codes) {
@@ -104,21 +122,64 @@ public:
         return codes;
     }
 
-private:
-    std::vector<Codes<Bits>> digits;  // by cell
-
-    void add(Codes<Bits>& codes, int cell, int sign) const {
-        for (int i = 0; i < size; ++i) codes.of[i] = std::int16_t(codes.of[i] + sign * digits[cell].of[i]);
+    Access access(const Bits& moves) const {
+        auto words = std::bit_cast<std::array<u64, BYTES / 8>>(moves);
+        Access found{};
+        auto add = [&](int place) {
+#ifdef PLYHALL_AVX2
+            int byte = Board<Bits>::narrow ? words[0] >> 8 * place & 255 : reinterpret_cast<const std::uint8_t*>(&moves)[place];
+            *reinterpret_cast<__m128i*>(&found) |= *reinterpret_cast<const __m128i*>(&by_byte[byte * BYTES + place]);
+#else
+            const Access part = by_byte[(words[place / 8] >> place % 8 * 8 & 255) * BYTES + place];
+            for (int view = 0; view < VIEWS; ++view) found.of[view] |= part.of[view];
+#endif
+        };
+        if constexpr (Board<Bits>::narrow)
+            for (int place = 0; place < BYTES; ++place) add(place);
+        else
+            for (int place : used_bytes) add(place);
+        return found;
     }
 
-    void add_entries(int entries, const std::vector<int>& mirror) {
-        int first = int(fold.size());
-        for (int entry = 0; entry < entries; ++entry) {
-            int twin = 0;
-            for (int rest = entry, i = 0; rest; rest /= 3, ++i) twin += rest % 3 * mirror[i];
-            int weight = twin < entry ? fold[first + twin] : weights++;
-            fold.push_back(weight);
+private:
+    static constexpr int BYTES = sizeof(Bits);
+
+    // Codes in a form that stays in registers.
+    struct Sum {
+#ifdef __GNUC__
+        typedef std::int16_t Part __attribute__((vector_size(VECTOR_BYTES), may_alias));
+#else
+        using Part = std::int16_t;
+#endif
+        static constexpr int PARTS = sizeof(Codes<Bits>) / sizeof(Part);
+        Part parts[PARTS];
+
+        HOT Sum() {
+            for (Part& part : parts) part = Part{};
         }
+        HOT void add(const Codes<Bits>& codes) {
+            for (int i = 0; i < PARTS; ++i) parts[i] += reinterpret_cast<const Part*>(codes.of)[i];
+        }
+        HOT void times(std::int16_t factor) {
+            for (Part& part : parts) part *= factor;
+        }
+
+        HOT Codes<Bits> codes() const {
+            Codes<Bits> codes;
+            for (int i = 0; i < PARTS; ++i) reinterpret_cast<Part*>(codes.of)[i] = parts[i];
+            return codes;
+        }
+    };
+
+    std::vector<Codes<Bits>> digits;  // by cell
+    std::vector<Access> by_byte;      // by the value of a byte in a set of cells, then by its place
+    std::vector<int> used_bytes;
+
+    template <class Visit>
+    HOT static void for_each(const Bits& cells, Visit visit) {
+        auto words = std::bit_cast<std::array<u64, BYTES / 8>>(cells);
+        for (int i = 0; i < BYTES / 8; ++i)
+            for (u64 rest = words[i]; rest;) visit(64 * i + take(rest));
     }
 };
 

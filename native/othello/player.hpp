@@ -1,7 +1,8 @@
-// The root of a search: deepening, when to stop, and when to solve.
+// The root of a search: deepening, then solving more and more surely, and when to stop.
 #pragma once
 
 #include <functional>
+#include <variant>
 
 #include "endgame.hpp"
 
@@ -11,178 +12,231 @@ constexpr int MAX_DEPTH = 60;
 
 struct Choice {
     int cell, score;  // the score is in 64ths of a disc
-};
-
-struct Verdict {
-    std::vector<Choice> choices;  // the best first
     int depth = 0;
     bool exact = false;
 };
+
+// The best first.
+using Choices = std::vector<Choice>;
+
+struct Task {
+    double seconds = FOR_EVER;
+    int depth = 1000;
+    u64 nodes = ~u64{0};
+    double komi = 0;  // the margin that the mover must beat: a solve that may run out of time looks for that first
+    bool every = false;  // each move gets a score, and not only the best
+};
+
+// Makes the tables as big as the search can fill. Nodes count at a fixed rate, so that they give the same move anywhere.
+inline void prepare_for(const Task& task, int empties, Tables& tables) {
+    const double allowed = std::min(task.seconds, ~task.nodes ? double(task.nodes) / 1e7 : FOR_EVER);
+    const double solving = 1e-4 * std::pow(2.1, empties - 12), searching = 2e-5 * std::pow(2, std::min(task.depth, 40));
+    auto bits = [](double seconds, double most) { return int(std::clamp(std::log2(seconds) + 19, 6.0, most)); };
+    const bool may_solve = empties <= task.depth && solving < 1000 * allowed;
+    tables.prepare(bits(std::min({allowed, searching, solving / 4}), 19), may_solve ? bits(std::min(allowed, solving), 21) : 6);
+}
 
 // Works on a position in which the mover can place a disc.
 template <class Bits>
 class Player {
 public:
-    Midgame<Bits> midgame;
-    Endgame<Bits> endgame;
-    std::function<bool(const Verdict&)> on_deeper;  // true ends the search
-    u64 most_nodes = ~u64{0};
+    std::function<bool(const Choices&)> on_deeper;  // true ends the search
 
-    Player(const Evaluation<Bits>& evaluation, Team& team, int midgame_bits, int endgame_bits)
-        : midgame(evaluation, midgame_bits), endgame(midgame, endgame_bits), board(evaluation.board), team(team) {}
+    Player(const Evaluation<Bits>& evaluation, Team& team, Tables& tables, const Style& style = {})
+        : midgame(evaluation, *tables.midgame, style), endgame(solver_for(midgame, *tables.endgame)),
+          board(evaluation.board), team(team) {}
 
-    // A rough guess at the seconds needed to find who wins.
-    static double solving_time(const Evaluation<Bits>& evaluation, int empties) {
-        double growth = evaluation.board.size < 64 ? 1.9 : 2.3;
-        return (Board<Bits>::narrow ? 1e-4 : 5e-4) * (evaluation.sign < 0 ? 2 : 1) * std::pow(growth, empties - 12);
-    }
-
-    // The time that a search can plan for. Nodes count at a fixed rate, so that they give the same move anywhere.
-    static double plannable(double seconds, u64 nodes) { return ~nodes ? std::min(seconds, nodes / 2e7) : seconds; }
-
-    // The best move, or with `every` a score for each. The first ply is always finished.
-    // `komi` is the margin that the mover must beat: a solve that may run out of time looks for that first.
-    Verdict think(const Discs<Bits>& discs, double seconds, int max_depth, double komi, bool every, Random& random) {
-        Node<Bits> root = midgame.node_of(discs);
-        Verdict verdict{root_moves(discs, every, random)};
-        double needed = solving_time(midgame.evaluation, root.empties) * (every ? 5 : 1);
-        bool solving = root.empties <= max_depth && needed < plannable(seconds, most_nodes);
-        int depth = solving ? std::clamp(root.empties - 10, 1, board.size < 64 ? 14 : 16) : root.empties;
-        depth = std::min({depth, max_depth, MAX_DEPTH});
-        if (count(board.moves(discs)) == 1 && !every && !solving) depth = std::min(depth, 6);
-        // An iteration takes about as long as all before it, and a part of one is still of use for the best move.
-        double enough = seconds * (solving ? 0.15 : every ? 0.5 : 0.6);
-        team.limit = FOR_EVER;
-        while (verdict.depth < depth && deepen(root, verdict, every)) {
-            team.limit = seconds, team.most_nodes = most_nodes;
-            if (on_deeper && on_deeper(verdict)) return verdict;
-            if (team.elapsed() >= enough) break;
-        }
-        if (!solving || team.stopped) return verdict;
-        if (every) {
-            solve_each(discs, verdict);
-        } else {
-            int winning = 2 * int(std::floor(komi / 2)) + 1;
-            verdict.exact = solve(discs, verdict.choices, seconds < FOR_EVER ? winning : 0);
-        }
-        if (verdict.exact) verdict.depth = root.empties;
-        return verdict;
-    }
-
-    // The play that the search expects, from `choice` on. A solved line is perfect, and runs to the end of the game.
-    std::vector<int> line(Discs<Bits> discs, Choice choice, const Verdict& verdict) {
-        // The tables hold nearly all of the proof, so this is not left to the clock.
+    // The best move, or all of them. The first ply is always finished.
+    Choices think(const Discs<Bits>& discs, const Task& task, Random& random) {
+        const Node<Bits> root = midgame.node_of(discs);
+        every = task.every;
+        choices = root_moves(root, random);
+        const bool solving = root.empties <= task.depth, hurried = task.seconds < FOR_EVER || ~task.nodes;
+        const bool forced = count(root.moves) == 1 && !every && hurried && root.empties > 14;
+        // From about here on, a search to the end costs no more than the next depth, and sees more.
+        const int last_depth = !solving ? task.depth : std::max(root.empties - (hurried ? 9 : 11), 1);
         team.limit = FOR_EVER, team.most_nodes = ~u64{0};
+        auto goes_on = [&] {
+            team.limit = task.seconds, team.most_nodes = task.nodes;
+            if (team.stopped || (on_deeper && on_deeper(result()))) return false;
+            // A step takes about as long as all before it, and a part of one is still of use.
+            return team.elapsed() < 0.6 * task.seconds && team.leader().nodes < task.nodes;
+        };
+        for (int depth = 1; depth <= std::min({last_depth, hurried || !solving ? MAX_DEPTH : 18}); ++depth) {
+            deepen(root, depth);
+            if (!goes_on() || (forced && depth == 6)) return result();
+        }
+        for (int level = 0; solving && level <= EXACT; ++level) {
+            // In a small ending, and with time to spare, these levels only repeat the work.
+            if (level < EXACT && root.empties < (hurried ? 15 : 21 + 2 * level)) continue;
+            std::visit([&](auto& solver) { solver.level = level; }, endgame);
+            solve(root, level, hurried && level == EXACT && !every ? 2 * int(std::floor(task.komi / 2)) + 1 : 0);
+            if (level == EXACT || !goes_on()) break;
+        }
+        return result();
+    }
+
+    // The play that the tables hold, from `choice` on.
+    std::vector<int> expected_line(const Discs<Bits>& discs, const Choice& choice) {
+        bool to_the_end = choice.depth >= count(board.empty(discs));
+        return line(discs, choice, choice.depth, [&](const Discs<Bits>& here, int) {
+            int cell = to_the_end ? hint(here) : PASS;
+            return cell == PASS ? midgame.table.find(key_of(here)).cell : cell;
+        });
+    }
+
+    // Perfect play to the end of the game, from an exact `choice` on, once the search is over.
+    std::vector<int> perfect_line(const Discs<Bits>& discs, const Choice& choice) {
+        // The tables hold nearly all of the proof, so this is not left to the clock.
+        team.resume();
+        return line(discs, choice, board.size, [&](const Discs<Bits>& here, int margin) {
+            MoveList<Bits> list;
+            for (Bits moves = board.moves(here); moves;) {
+                int cell = take(moves);
+                list.add(cell, cell == hint(here));
+            }
+            auto try_move = [&](Worker& worker, int cell) { return -test(worker, here.after(cell), 1 - margin); };
+            Best best = first_above(team.leader(), list, margin - 1, {}, NEVER_SHARE, 0, try_move);
+            return best.score >= margin ? best.cell : PASS;
+        });
+    }
+
+private:
+    using Solver = std::variant<Endgame<Bits, 1>, Endgame<Bits, -1>>;
+
+    Midgame<Bits> midgame;
+    Solver endgame;
+    const Board<Bits>& board;
+    Team& team;
+    bool every = false;
+    Choices choices;  // without `every`, only the first has a true score
+
+    static Solver solver_for(Midgame<Bits>& midgame, Table& table) {
+        if (midgame.evaluation.sign > 0) return Endgame<Bits, 1>(midgame, table);
+        return Endgame<Bits, -1>(midgame, table);
+    }
+
+    int test(Worker& worker, const Discs<Bits>& discs, int alpha) {
+        return std::visit([&](auto& solver) { return solver.test(worker, discs, alpha); }, endgame);
+    }
+
+    int hint(const Discs<Bits>& discs) const {
+        return std::visit([&](auto& solver) { return solver.hint(discs); }, endgame);
+    }
+
+    Choices result() const { return every ? choices : Choices{choices[0]}; }
+
+    template <class Next>
+    std::vector<int> line(Discs<Bits> discs, const Choice& choice, int length, Next next) {
         std::vector<int> cells;
-        int margin = choice.score / DISC;
-        for (int cell = choice.cell, depth = verdict.depth;;) {
+        for (int cell = choice.cell, margin = choice.score / DISC;;) {
             cells.push_back(cell);
             discs = discs.after(cell), margin = -margin;
-            if (board.over(discs) || (!verdict.exact && !--depth)) return cells;
+            if (board.over(discs) || --length <= 0) return cells;
             bool passes = !board.moves(discs);
             if (passes) discs = discs.passed(), margin = -margin;
-            cell = verdict.exact ? move_worth(discs, margin) : midgame.table.find(key_of(discs)).cell;
+            cell = next(discs, margin);
             if (cell == PASS || !has(board.moves(discs), cell)) return cells;
             if (passes) cells.push_back(PASS);
         }
     }
 
-private:
-    const Board<Bits>& board;
-    Team& team;
-
     // In random order, so that equal moves take turns. Of moves that mirror each other, one is enough.
-    std::vector<Choice> root_moves(const Discs<Bits>& discs, bool every, Random& random) const {
+    Choices root_moves(const Node<Bits>& root, Random& random) const {
+        const Discs<Bits>& discs = root.discs;
         std::vector<int> symmetries = {0};
         for (int symmetry = 1; symmetry < 8 && !every; ++symmetry)
             if (has(discs.own, board.image(lowest(discs.own), symmetry)) && board.image(discs, symmetry) == discs)
                 symmetries.push_back(symmetry);
-        std::vector<Choice> choices;
-        for (Bits moves = board.moves(discs); moves;) {
+        Choices found;
+        for (Bits moves = root.moves; moves;) {
             int cell = random.among(moves);
-            choices.push_back({cell, 0});
+            found.push_back({cell, 0});
             for (int symmetry : symmetries) moves = moves & ~board.bit(board.image(cell, symmetry));
         }
-        return choices;
+        return found;
     }
 
-    // A move that gets the position's margin, or PASS if the search is stopped first.
-    int move_worth(const Discs<Bits>& discs, int margin) {
-        MoveList<Bits> list;
-        int hint = endgame.table.find(key_of(discs)).cell;
-        for (Bits moves = board.moves(discs); moves;) {
-            int cell = take(moves);
-            list.add(cell, cell == hint);
-        }
-        Best best = first_above(team.leader(), list, margin - 1, {}, NEVER_SHARE, 0, [&](Worker& worker, int cell) {
-            return -endgame.test(worker, discs.after(cell), 1 - margin);
-        });
-        return best.score >= margin ? best.cell : PASS;
-    }
+    void promote(size_t i) { std::rotate(choices.begin(), choices.begin() + i, choices.begin() + i + 1); }
 
-    static void promote(std::vector<Choice>& choices, size_t i) {
-        std::rotate(choices.begin(), choices.begin() + i, choices.begin() + i + 1);
-    }
-
-    static void rank(std::vector<Choice>& choices) {
+    void rank() {
         for (size_t i = 1; i < choices.size(); ++i)
             for (size_t j = i; j && choices[j].score > choices[j - 1].score; --j) std::swap(choices[j], choices[j - 1]);
     }
 
-    bool deepen(const Node<Bits>& root, Verdict& verdict, bool every) {
-        std::vector<Choice> choices = verdict.choices;
-        int depth = verdict.depth + 1, alpha = -INFINITE_SCORE;
-        every |= depth == 1;
-        for (size_t i = 0; i < choices.size(); ++i) {
-            bool first = every || i == 0;
-            int score = midgame.try_move(team.leader(), root, choices[i].cell, depth, alpha, INFINITE_SCORE, first);
-            if (team.stopped) return false;
-            choices[i].score = score;
-            if (!every && score > alpha) {
-                alpha = score;
-                promote(choices, i);
-                verdict.choices = choices;
-            }
+    // A window round the last score is quicker, and is widened when the score falls outside it.
+    int score_of(const Node<Bits>& root, const Choice& choice, int depth) {
+        int width = depth < 5 ? INFINITE_SCORE : 12 * board.side, score = choice.score;
+        for (int alpha = score - width, beta = score + width;; width *= 2) {
+            alpha = std::max(alpha, -INFINITE_SCORE), beta = std::min(beta, INFINITE_SCORE);
+            score = midgame.try_move(team.leader(), root, choice.cell, depth, alpha, beta, true);
+            if (team.stopped || (alpha < score && score < beta)) return score;
+            (score <= alpha ? alpha : beta) = score + (score <= alpha ? -width : width);
         }
-        if (every) rank(choices);
-        verdict = {choices, depth};
-        return true;
     }
 
-    static int nearest_even(int score) { return 2 * int(std::lround(score / (2.0 * DISC))); }
+    // If it is stopped, a move that has already proved better than the first still takes its place.
+    void deepen(const Node<Bits>& root, int depth) {
+        const bool each = every || depth == 1;
+        const Choices before = choices;
+        for (size_t i = 0; i < choices.size(); ++i) {
+            const int alpha = choices[0].score;
+            if (i == 1 && !each && depth >= 6) {
+                MoveList<Bits> list = listed();
+                look_ahead(team.leader(), list, 1, alpha, depth, [&](Worker& helper, int cell) {
+                    return midgame.try_move(helper, root, cell, depth, alpha, alpha + 1, true);
+                });
+            }
+            int score = each || !i ? score_of(root, choices[i], depth)
+                                : midgame.try_move(team.leader(), root, choices[i].cell, depth, alpha, INFINITE_SCORE, false);
+            if (team.stopped && depth > 1) {
+                // Scores of different depths cannot be compared.
+                if (every) choices = before;
+                return;
+            }
+            choices[i] = {choices[i].cell, score, depth};
+            if (i && score > alpha) promote(i);
+        }
+        if (each) rank();
+    }
 
-    // Closes in on the margin from the midgame's guess, starting with the question `first` unless that is 0.
-    // Whenever it stops, the first choice is the best that is known.
-    bool solve(const Discs<Bits>& discs, std::vector<Choice>& choices, int first) {
-        int guess = choices[0].score, lower = -board.size - 2, upper = board.size;
-        int empties = count(board.empty(discs));
-        while (lower < upper) {
-            int alpha = first ? first : nearest_even(guess) - 1;
+    MoveList<Bits> listed() const {
+        MoveList<Bits> list;
+        for (const Choice& choice : choices) list.add(choice.cell, -list.size);
+        return list;
+    }
+
+    void solve(const Node<Bits>& root, int level, int first_question) {
+        if (!every) return close_in(root, 0, choices.size(), level, first_question);
+        for (size_t i = 0; i < choices.size() && !team.stopped; ++i) close_in(root, i, i + 1, level, 0);
+        rank();
+    }
+
+    // Finds the best of some choices, and puts it first among them. It closes in on the margin from the last score,
+    // starting with the question `alpha` unless that is 0. Whenever it stops, that choice is the best that is known.
+    void close_in(const Node<Bits>& root, size_t first, size_t last, int level, int alpha) {
+        const int guess = choices[first].score;
+        int lower = -board.size - 2, upper = board.size;
+        for (; lower < upper; alpha = 0) {
+            if (!alpha) alpha = 2 * int(std::lround(guess / (2.0 * DISC))) - 1;
             alpha = std::clamp(alpha, lower + 1, upper - 1);
-            first = 0;
             MoveList<Bits> list;
-            for (const Choice& choice : choices) list.add(choice.cell, -list.size);
-            Best best = first_above(team.leader(), list, alpha, {}, 1, empties, [&](Worker& helper, int cell) {
-                return -endgame.test(helper, discs.after(cell), -alpha);
+            for (size_t i = first; i < last; ++i) list.add(choices[i].cell, -list.size);
+            Best best = first_above(team.leader(), list, alpha, {}, 1, root.empties, [&](Worker& helper, int cell) {
+                return -test(helper, root.discs.after(cell), -alpha);
             });
             if (team.stopped) break;
-            (best.score > alpha ? lower : upper) = best.score;
-            for (size_t i = 0; i < choices.size() && best.score > alpha; ++i)
-                if (choices[i].cell == best.cell) promote(choices, i);
+            // Below the exact level, two answers may disagree.
+            if (best.score > alpha)
+                lower = std::min(best.score, upper);
+            else
+                upper = std::max(best.score, std::max(lower, -board.size));
+            for (size_t i = first + 1; i < last && best.score > alpha; ++i)
+                if (choices[i].cell == best.cell) promote(i);
         }
-        choices[0].score = std::clamp(guess, DISC * lower, DISC * upper);
-        return lower == upper;
-    }
-
-    void solve_each(const Discs<Bits>& discs, Verdict& verdict) {
-        std::vector<Choice> solved;
-        for (Choice choice : verdict.choices) {
-            std::vector<Choice> only = {choice};
-            if (!solve(discs, only, 0)) return;
-            solved.push_back(only[0]);
-        }
-        rank(solved);
-        verdict = {solved, 0, true};
+        Choice& best = choices[first];
+        best.score = std::clamp(guess, DISC * lower, DISC * upper);
+        if (lower == upper) best.depth = root.empties, best.exact = level == EXACT;
     }
 };
 

@@ -1,8 +1,7 @@
 // A transposition table that threads share without locks.
 #pragma once
 
-#include <memory>
-
+#include "pages.hpp"
 #include "team.hpp"
 
 namespace {
@@ -12,8 +11,9 @@ struct Key {
 };
 
 inline Key key_of(const Discs<Narrow>& discs) {
-    u64 own = scramble(discs.own), check = scramble(own ^ discs.other);
-    return {own + check, check};
+    u64 own = discs.own * 0xbf58476d1ce4e5b9, other = discs.other * 0x94d049bb133111eb;
+    u64 check = (own ^ own >> 32) * 0x9e3779b97f4a7c15 + (other ^ other >> 29) * 0xd6e8feb86659fd93;
+    return {(check >> 32) ^ (own >> 37), check};
 }
 
 inline Key key_of(const Discs<Wide>& discs) {
@@ -27,18 +27,18 @@ inline Key key_of(const Discs<Wide>& discs) {
 
 struct Known {
     std::int16_t lower = -INFINITE_SCORE, upper = INFINITE_SCORE;
-    std::uint16_t cell = PASS, depth = 0;  // no search of depth 0 is stored
+    std::uint8_t cell = PASS, depth = 0;  // no search of depth 0 is stored
+    std::uint16_t age = 0;
 };
 
 class Table {
 public:
-    explicit Table(int bits) : mask((u64{1} << bits) - 1), buckets(new Bucket[mask + 1]) {}
+    explicit Table(int bits) : mask((u64{1} << bits) - 1), buckets(mask + 1) {}
 
-    void prefetch([[maybe_unused]] const Key& key) const {
-#ifdef __GNUC__
-        __builtin_prefetch(&buckets[key.place & mask]);
-#endif
-    }
+    int bits() const { return count(mask); }
+    // What earlier searches left is still found, but is the first to be replaced.
+    void grow_older() { ++age; }
+    void fetch(const Key& key) const { prefetch(&buckets[key.place & mask]); }
 
     Known find(const Key& key) const {
         for (const Slot& slot : buckets[key.place & mask].slots) {
@@ -63,13 +63,14 @@ public:
                 chosen = &slot;
                 break;
             }
-            if (old.depth < shallowest) shallowest = old.depth, chosen = &slot;
+            int worth = old.depth + (old.age == age ? 256 : 0);
+            if (worth < shallowest) shallowest = worth, chosen = &slot;
         }
         auto score = std::int16_t(best.score);
         if (score > alpha) known.lower = score, known.upper = std::max(known.upper, score);
         if (score < beta) known.upper = score, known.lower = std::min(known.lower, score);
-        if (score > alpha) known.cell = std::uint16_t(best.cell);
-        known.depth = std::uint16_t(depth);
+        if (score > alpha) known.cell = std::uint8_t(best.cell);
+        known.depth = std::uint8_t(depth), known.age = age;
         u64 data = std::bit_cast<u64>(known);
         chosen->data.store(data, relaxed);
         chosen->seal.store(key.check ^ data, relaxed);
@@ -92,7 +93,21 @@ private:
     };
 
     u64 mask;
-    std::unique_ptr<Bucket[]> buckets;
+    std::uint16_t age = 1;
+    Pages<Bucket> buckets;
+};
+
+// What one search leaves for the next.
+struct Tables {
+    std::unique_ptr<Table> midgame, endgame;
+
+    // Clearing a table costs time too, so each is only as big as it has had to be.
+    void prepare(int midgame_bits, int endgame_bits) {
+        for (auto [table, bits] : {std::pair(&midgame, midgame_bits), {&endgame, endgame_bits}}) {
+            if (!*table || (*table)->bits() < bits) table->reset(), *table = std::make_unique<Table>(bits);
+            (*table)->grow_older();
+        }
+    }
 };
 
 }  // namespace

@@ -32,10 +32,12 @@ struct MoveList {
 
     // The best-ranked of the moves from `i` on. Most nodes are cut off before a full sort would pay.
     int pick(int i) {
-        int top = i;
-        for (int j = i + 1; j < size; ++j) top = entries[j] > entries[top] ? j : top;
-        std::swap(entries[i], entries[top]);
-        return entries[i] & 255;
+        int top = entries[i];
+        for (int j = i + 1; j < size; ++j) {
+            int other = entries[j];
+            entries[j] = std::min(top, other), top = std::max(top, other);
+        }
+        return (entries[i] = top) & 255;
     }
 };
 
@@ -65,6 +67,11 @@ struct alignas(64) Worker {
     void poll();
 };
 
+struct Clock {
+    bool counts_cpu = false;
+    double patience = 0.1;  // the seconds between asking whether the job is interrupted
+};
+
 class Team {
 public:
     std::atomic<bool> stopped = false;
@@ -72,8 +79,8 @@ public:
     u64 most_nodes = ~u64{0};  // for each thread; likewise
 
     // `interrupted` is asked now and then, on the calling thread alone.
-    Team(int threads, std::function<bool()> interrupted, bool cpu_clock = false)
-        : interrupted(std::move(interrupted)), cpu_clock(cpu_clock), started(now()), workers(threads) {
+    Team(int threads, std::function<bool()> interrupted, Clock clock = {})
+        : interrupted(std::move(interrupted)), clock(clock), started(now()), workers(threads) {
         for (Worker& worker : workers) worker.team = this;
         helpers.reserve(threads);
         open.reserve(1024);
@@ -97,6 +104,10 @@ public:
     bool alone() const { return workers.size() == 1; }
     double elapsed() const { return now() - started; }
 
+    void interrupt() { stopped = was_interrupted = true; }
+    // Lifts the limits, and goes on unless it was interrupted.
+    void resume() { limit = FOR_EVER, most_nodes = ~u64{0}, stopped = was_interrupted; }
+
     u64 nodes() const {
         u64 total = 0;
         for (const Worker& worker : workers) total += worker.nodes;
@@ -107,8 +118,8 @@ public:
         double time = elapsed();
         if (time >= limit || worker.nodes >= most_nodes) stopped = true;
         if (&worker == &workers[0] && time >= next_question && !stopped) {
-            next_question = time + 0.1;
-            if (interrupted()) stopped = true;
+            next_question = time + clock.patience;
+            if (interrupted()) interrupt();
         }
     }
 
@@ -123,8 +134,9 @@ public:
 
 private:
     std::function<bool()> interrupted;
-    bool cpu_clock;
-    double started, next_question = 0.1;
+    Clock clock;
+    bool was_interrupted = false;
+    double started, next_question = clock.patience;
     std::vector<Worker> workers;
     std::vector<std::thread> helpers;
     std::mutex mutex;  // guards the rest, and every Split but for `cut`
@@ -134,7 +146,7 @@ private:
     std::atomic<unsigned> news = 0;
 
     double now() const {
-        if (cpu_clock) return double(std::clock()) / CLOCKS_PER_SEC;
+        if (clock.counts_cpu) return double(std::clock()) / CLOCKS_PER_SEC;
         return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
     }
 
@@ -230,5 +242,13 @@ Best first_above(Worker& worker, MoveList<Bits>& moves, int alpha, Best best, in
 }
 
 constexpr int NEVER_SHARE = 256;
+
+// Lets idle threads try the moves from `first` on, so that the caller finds their results in the table.
+template <class Bits, class Search>
+void look_ahead(Worker& worker, const MoveList<Bits>& moves, int first, int alpha, int height, Search search) {
+    if (worker.team->alone() || first + 1 >= moves.size) return;
+    MoveList<Bits> shared = moves;
+    worker.team->share(worker, shared, first, alpha, height, {}, search);
+}
 
 }  // namespace

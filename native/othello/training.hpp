@@ -1,136 +1,94 @@
-// Learning the evaluation from self-play: TD(lambda) targets, fitted by stochastic gradient descent.
+// Self-play, whose positions are labelled with TD(lambda) margins: searches, refined by how the game went on.
+//
+// Games are kept as three bytes a disc: its cell, then the margin before it in 64ths, low byte first.
+// Each game ends with PASS and two zeros.
 #pragma once
 
-#include <deque>
-
+#include "fitting.hpp"
 #include "player.hpp"
 
 namespace {
 
 template <class Bits>
-class Trainer {
-public:
-    Trainer(const Board<Bits>& board, bool anti, u64 seed)
-        : evaluation(board, anti), random(seed), weights(evaluation.knot_size()) {}
-
-    // Plays with the weights as they stand, and remembers the latest `memory` positions.
-    void play(Team& team, int games, int depth, int solve_from, size_t memory) {
-        evaluation.load(stored());
-        Player<Bits> player(evaluation, team, 9, 9);
-        for (int game = 0; game < games && !team.stopped; ++game) {
-            player.midgame.table.clear();
-            player.endgame.table.clear();
-            play_game(player, depth, solve_from);
-        }
-        while (samples.size() > memory) samples.pop_front();
-    }
-
-    // Learns from so many remembered positions, drawn at random. Returns the root mean square error in discs.
-    double fit(Team& team, int steps, float rate) {
-        double squares = 0;
-        for (int step = 0; step < steps && !samples.empty() && !team.stopped; ++step) {
-            float error = learn(samples[random.below(int(samples.size()))], rate);
-            squares += error * error;
-            if (step % 4096 == 0) team.check(team.leader());
-        }
-        return std::sqrt(squares / std::max(steps, 1));
-    }
-
-    std::vector<std::int16_t> stored() const {
-        std::vector<std::int16_t> all;
-        for (int knot = 0; knot < KNOTS; ++knot)
-            for (const Weight& weight : weights) {
-                float value = std::clamp(weight.common + weight.knots[knot], -100.f, 100.f);
-                all.push_back(std::int16_t(std::lround(STORED_DISC * value)));
-            }
-        return all;
-    }
-
-private:
-    struct Sample {
-        Discs<Bits> discs;
+void play_game(Player<Bits>& player, const Evaluation<Bits>& evaluation, int depth, int solve_from, Random& random,
+               std::vector<std::uint8_t>& games) {
+    struct Ply {
+        int cell, side;
         float margin;
+        bool trust_sequel;  // the move played was the best found, and the margin is a guess
     };
-
-    // What one stage learns of a rare pattern reaches the others through `common`.
-    struct alignas(32) Weight {
-        float common = 0, knots[KNOTS] = {}, seen = 0;
-    };
-
-    Evaluation<Bits> evaluation;
-    Random random;
-    std::vector<Weight> weights;
-    std::deque<Sample> samples;
-
-    void play_game(Player<Bits>& player, int depth, int solve_from) {
-        struct Ply {
-            Discs<Bits> discs;
-            float score;
-            int side;
-            bool trust_sequel;  // the move played was the best found, and the score is a guess
-        };
-        const Board<Bits>& board = evaluation.board;
-        std::vector<Ply> plies;
-        Discs<Bits> discs = board.start();
-        // Random moves vary the games, and show the lopsided positions that fill a search tree.
-        int opening = 2 + random.below(board.size / 5), side = 1;
-        for (; !board.over(discs); side = -side) {
-            Bits moves = board.moves(discs);
-            if (!moves) {
-                discs = discs.passed();
-                continue;
-            }
-            int empties = count(board.empty(discs));
-            Verdict verdict = player.think(discs, FOR_EVER, empties <= solve_from ? empties : depth, 0, false, random);
-            bool wander = int(plies.size()) < opening || random.below(board.size) < 4;
-            int best = verdict.choices[0].cell, cell = wander ? random.among(moves) : best;
-            plies.push_back({discs, float(verdict.choices[0].score) / DISC, side, cell == best && !verdict.exact});
-            discs = discs.after(cell);
+    const Board<Bits>& board = evaluation.board;
+    std::vector<Ply> plies;
+    Discs<Bits> discs = board.start();
+    // Random moves vary the games, and show the lopsided positions that fill a search tree.
+    int opening = 2 + random.below(board.size / 5), side = 1;
+    for (; !board.over(discs); side = -side) {
+        Bits moves = board.moves(discs);
+        if (!moves) {
+            discs = discs.passed();
+            continue;
         }
-        // A longer game needs its result carried further back.
-        float lambda = std::max(0.7f, 1 - 20.f / board.size);
-        float sequel = float(side * evaluation.final_margin(discs));
-        for (auto ply = plies.rbegin(); ply != plies.rend(); ++ply) {
-            float margin = ply->trust_sequel ? (1 - lambda) * ply->score + lambda * ply->side * sequel : ply->score;
-            samples.push_back({ply->discs, margin});
-            sequel = ply->side * margin;
-        }
+        const int empties = count(board.empty(discs));
+        const bool is_opening = int(plies.size()) < opening;
+        Task task;
+        task.depth = empties <= solve_from ? empties : depth;
+        Choice best = player.think(discs, task, random)[0];
+        // It is mostly the side ahead that wanders, since close games teach the most. Once solved, any game will do.
+        const int ahead = best.score / DISC, odds = best.exact || ahead > 2 * board.side ? 12 : ahead > 0 ? 3 : 1;
+        bool wanders = is_opening ? ahead > -board.side / 2 : random.below(board.size) < odds;
+        int cell = wanders ? random.among(moves) : best.cell;
+        plies.push_back({cell, side, float(best.score), cell == best.cell && !best.exact});
+        discs = discs.after(cell);
     }
-
-    float learn(const Sample& sample, float rate) {
-        const Board<Bits>& board = evaluation.board;
-        const Patterns<Bits>& patterns = evaluation.patterns;
-        const Discs<Bits>& discs = sample.discs;
-        int empties = count(board.empty(discs));
-        auto [knot, part] = between_knots(evaluation.stage(empties));
-        Codes<Bits> codes = patterns.codes(discs);
-        Counts counts = evaluation.counts(discs, empties, board.moves(discs), board.moves(discs.passed()));
-
-        std::pair<Weight*, float> inputs[Codes<Bits>::size + COUNTS];
-        int used = 0;
-        for (; used < patterns.size && patterns.centre[used]; ++used)
-            inputs[used] = {&weights[patterns.fold[patterns.centre[used] + codes.of[used]]], 1.f};
-        int pattern_inputs = used;
-        for (int i = 0; i < COUNTS; ++i)
-            inputs[used++] = {&weights[patterns.weights + i], float(counts[i]) / COUNT_UNIT};
-
-        float error = sample.margin;
-        for (int i = 0; i < used; ++i) {
-            auto [weight, input] = inputs[i];
-            error -= input * (weight->common + (1 - part) * weight->knots[knot] + part * weight->knots[knot + 1]);
-        }
-        error = std::clamp(error, -200.f, 200.f);
-        for (int i = 0; i < used; ++i) {
-            auto [weight, input] = inputs[i];
-            // Rare patterns must learn from few games; common ones must not jitter.
-            float pace = i < pattern_inputs ? 0.0003f + 0.01f / std::sqrt(1 + ++weight->seen / 30) : 0.0001f;
-            float step = rate * pace * error * input;
-            weight->common += step / 2;
-            weight->knots[knot] += (1 - part) * step;
-            weight->knots[knot + 1] += part * step;
-        }
-        return error;
+    // A longer game needs its result carried further back.
+    const float lambda = std::max(0.7f, 1 - 19.f / float(board.size));
+    float sequel = float(DISC * side * evaluation.final_margin(discs));
+    for (auto ply = plies.rbegin(); ply != plies.rend(); ++ply) {
+        if (ply->trust_sequel) ply->margin += lambda * (float(ply->side) * sequel - ply->margin);
+        sequel = float(ply->side) * ply->margin;
     }
-};
+    plies.push_back({PASS, 0, 0, false});
+    for (const Ply& ply : plies) {
+        int margin = int(std::lround(ply.margin));
+        games.insert(games.end(), {std::uint8_t(ply.cell), std::uint8_t(margin), std::uint8_t(margin >> 8)});
+    }
+}
+
+template <class Bits>
+std::vector<std::uint8_t> play_games(const Evaluation<Bits>& evaluation, Team& team, int count, int depth,
+                                     int solve_from, u64 seed) {
+    std::vector<std::uint8_t> games;
+    Random random(seed);
+    Tables tables;
+    for (int game = 0; game < count && !team.stopped; ++game) {
+        // Small tables stay in the processor's cache.
+        tables.prepare(std::min(6 + depth, 14), std::clamp(solve_from - 3, 6, 16));
+        tables.midgame->clear();
+        Player<Bits> player(evaluation, team, tables);
+        play_game(player, evaluation, depth, solve_from, random, games);
+        team.check(team.leader());
+    }
+    return games;
+}
+
+template <class Bits>
+std::vector<Sample<Bits>> read_games(const Board<Bits>& board, const std::uint8_t* games, size_t size) {
+    std::vector<Sample<Bits>> samples;
+    samples.reserve(size / 3);
+    if (size % 3) throw std::invalid_argument("the games are cut short");
+    Discs<Bits> discs = board.start();
+    for (const std::uint8_t* ply = games; ply < games + size; ply += 3) {
+        if (ply[0] == PASS) {
+            discs = board.start();
+            continue;
+        }
+        if (!board.moves(discs)) discs = discs.passed();
+        if (ply[0] >= Layout<Bits>::size || !has(board.moves(discs), ply[0]))
+            throw std::invalid_argument("a game has an illegal move");
+        samples.push_back({discs, float(std::int16_t(ply[1] | ply[2] << 8)) / DISC});
+        discs = discs.after(ply[0]);
+    }
+    return samples;
+}
 
 }  // namespace

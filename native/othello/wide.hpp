@@ -127,4 +127,9 @@ inline Wide flips(const Wide& own, const Wide& other, int cell) {
     return found;
 }
 
+template <class Bits>
+int last_flips(const Bits& own, const Bits& other, int cell) {
+    return count(flips(own, other, cell));
+}
+
 }  // namespace

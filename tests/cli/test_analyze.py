@@ -9,7 +9,9 @@ from plyhall._engines.analysis import Analyst
 from plyhall._records.formats import read_records
 from plyhall._records.model import Record, RecordedMove
 from support.command import check, plyhall
-from support.needs import missing
+from support.needs import data, missing
+from support.othello import random_game
+from support.playing import think
 
 # White leaves three dots to be taken, Black overlooks that, and White saves them.
 KROPKI = "(;GM[40]FF[4]SZ[7]RU[russian]AB[bd][cc][dc][ec][ce][de][ee]AW[cd][dd][ed][gd]PL[W];W[aa]C[mine];B[ag];W[fd])"
@@ -49,6 +51,35 @@ def test_othello_losses_are_exact_and_add_up_to_the_result(name):
         assert value(before.play(judgement.better or move)) == perfect
         perfect, lost = judgement.after, lost + judgement.loss * (-1 if seat else 1)
     assert first - lost == position.outcome.margin != first
+
+
+def test_the_last_22_cells_are_exact_whatever_the_effort():
+    with data("othello/pgn/WTH_2025.pgn").open("rb") as file:
+        record = next(read_records(file.read(2000)))
+    analyst = Analyst(record, 0.001, 1)
+    judgements = list(analyst.backwards(record.moves))[::-1]
+    assert (str(record.moves[38].move), judgements[38].loss, str(judgements[38].better)) == ("F7", 8, "F8")
+    assert [each.exact for each in judgements] == [ply >= 38 for ply in range(len(judgements))]
+    assert judgements[-1].after == list(record.positions())[-1].outcome.margin
+
+
+def test_either_direction_gives_the_same_judgements():
+    positions, moves = random_game("6", 1)
+    played = [RecordedMove(position.to_move, move) for position, move in zip(positions, moves, strict=False)]
+    one, other = (Analyst(Record(positions[0]), 60, 2, exact=9) for _ in range(2))
+    forwards = [one.judge(each)._replace(better=None) for each in played]
+    assert forwards == [each._replace(better=None) for each in other.backwards(played)][::-1]
+    assert [each.exact for each in forwards] == [each.free_spaces <= 9 for each in positions[:-1]]
+
+
+def test_kropki_moves_that_differ_only_by_chance_are_no_mistakes():
+    """Few playouts, and moves that a longer search chose."""
+    rng, position, moves = Random(1), parse_game("kropki:12:russian:cross").start(), []
+    record = Record(position)
+    for _ in range(30):
+        moves.append(RecordedMove(position.to_move, think("strong", position, 60, rng, depth=6).move))
+        position = position.play(moves[-1].move)
+    assert sum(bool(each.loss) for each in Analyst(record, 60, 2).backwards(moves)) <= 2
 
 
 def test_kropki_blunders_are_found():

@@ -1,10 +1,14 @@
 import math
+import threading
+from functools import reduce
 from random import Random
 
 import pytest
 
 from plyhall import _native, parse_game
-from plyhall._engines.builtin import PLAYERS
+from plyhall._engines.builtin import PLAYERS, STRONG, BuiltinSession, Player
+from plyhall._engines.faults import Resigned
+from plyhall._engines.session import Request, Terms
 from plyhall._engines.timing import thinking_time, time_for_move
 from plyhall._games.kropki import STOP, Rules
 from plyhall._games.kropki.kernel import native_board
@@ -163,3 +167,88 @@ def test_increment_and_moves_to_go_lengthen_a_thought():
     assert thinking_time(0) == 0 < thinking_time(10_000) < thinking_time(10_000, increment=500)
     assert thinking_time(10_000) < thinking_time(10_000, moves_to_go=5) < thinking_time(10_000, moves_to_go=1) < 10
     assert thinking_time(100, increment=60_000) < 0.1
+
+
+def session_for(position, **options):
+    return BuiltinSession(Player(STRONG, seed="1").told(options), Terms(position))
+
+
+AHEAD = """
+    .............
+    .............
+    .............
+    .............
+    .....XXXX....
+    ....XooooX...
+    ....XXXXXX...
+    .....OO.O....
+    .............
+    .............
+    .............
+    .............
+    .............
+"""
+
+
+def test_in_a_won_game_strong_ties_its_dots_to_the_edge_and_stops(kernels):
+    for seed in range(3):
+        rng, position, plies = Random(seed), kropki("russian", AHEAD), 0
+        while not position.outcome:
+            name, depth = ("strong-2", None) if position.to_move else ("strong", 4)
+            position, plies = position.play(think(name, position, 1000, rng, depth=depth).move), plies + 1
+        assert position.stopped and position.outcome.winner == 0 and plies < 30
+
+
+def test_strong_resigns_only_a_hopeless_game_and_only_if_asked_to(kernels):
+    lost = kropki("russian", "..XXXXXX.. .XooooooX. XXooooooX. ..XXXXXX.. .......... ....O.....", "O")
+    assert session_for(lost, nodes="200").think(Request(lost)).hopeless
+    with pytest.raises(Resigned):
+        session_for(lost, nodes="200", resign="1").think(Request(lost))
+    behind = kropki("russian", AHEAD, "O")
+    assert not session_for(behind, nodes="200", resign="1").think(Request(behind)).hopeless
+
+
+def test_kropki_scores_its_best_few_moves_with_their_lines(kernels):
+    position = kropki("zagram", CHASE)
+    best = session_for(position, nodes="3000", threads="2").think(Request(position, every_move=True, lines=True))
+    thoughts = [best, *best.others]
+    assert len({each.move for each in thoughts}) == 5 and len(best.line) > 1
+    for each in thoughts:
+        assert each.line[0] == each.move and 0 < each.error < 1 and not each.exact
+        reduce(lambda before, move: before.play(move), each.line, position)
+
+
+def test_the_kropki_tree_is_kept_for_the_next_move(kernels):
+    position = kropki("russian", CHASE)
+    session = session_for(position)
+
+    def until_sure(thought):
+        if thought.error < 0.05:
+            session.stop()
+
+    after = position.play(session.think(Request(position, seconds=60), until_sure).move)
+    kept, fresh = (each.think(Request(after, seconds=0)).error for each in (session, session_for(after)))
+    assert kept < fresh / 2
+
+
+@pytest.mark.parametrize("game", ["8", "kropki:10:russian:cross"])
+def test_pondering_lasts_until_the_next_move_or_the_end_of_the_session(kernels, game):
+    position, before = parse_game(game).start(), set(threading.enumerate())
+    session = session_for(position, ponder="1")
+    for _ in range(3):
+        position = position.play(session.think(Request(position, seconds=0.01)).move)
+        (thread,) = set(threading.enumerate()) - before
+        position = position.play(position.candidates()[0])
+    del session
+    assert not thread.is_alive()
+
+
+@pytest.mark.parametrize("level", range(1, 6))
+def test_each_level_varies_its_openings(kernels, level):
+    def opening(seed):
+        rng, position = Random(seed), parse_game("8").start().play("F5")
+        for _ in range(5):
+            position = position.play(think(f"strong-{level}", position, 1000, rng, depth=4).move)
+        return position
+
+    assert len(set(map(opening, range(12)))) >= 7

@@ -4,7 +4,6 @@ A task hands its pair to a slot that the worker keeps, so engines live on betwee
 for the worker's other threads.
 """
 
-import logging
 import pickle
 import threading
 import time
@@ -15,9 +14,9 @@ from typing import Any
 from plyhall._arena.runners import Runner
 from plyhall._arena.slot import Slot
 from plyhall._arena.work import Answer, Job
+from plyhall._engines.workers import dask_client
 from plyhall._errors import PlyhallError
 
-_CONNECT_SECONDS = 10
 # A run that was killed cannot say that it has ended.
 _IDLE_SECONDS = 30
 
@@ -80,18 +79,7 @@ def _end(slots: list[Slot]) -> None:
 class Cluster(Runner):
     def __init__(self, address: str, limit: int | None) -> None:
         super().__init__()
-        try:
-            import distributed
-        except ImportError:
-            raise PlyhallError("--scheduler needs Dask: pip install '.[cluster]' in Plyhall's folder") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
-        client: Any = distributed.Client
-        try:
-            self._client = client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise PlyhallError(
-                "there is no Dask scheduler at {address}: {error}", address=address, error=error
-            ) from None
+        self._client = dask_client(address)
         self._limit = limit
         self._run = uuid.uuid4().hex
         self._futures: set[Any] = set()

@@ -1,20 +1,25 @@
 """The built-in players."""
 
 import math
-from collections.abc import Mapping
+import threading
+import weakref
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
+from plyhall._engines.faults import Resigned
 from plyhall._engines.part import engines_of
 from plyhall._engines.search import BasicSearch, Effort, RandomSearch, Search
 from plyhall._engines.session import Report, Request, Session, Terms, Thought
 from plyhall._errors import PlyhallError, quoted
-from plyhall._rules import Game
+from plyhall._rules import Game, Outcome, Position
 from plyhall._rules.interface import blamed_on
 
 _SECONDS_WITHOUT_CLOCK = 1.0
 _MAX_SECONDS = 60.0
+_MAX_THREADS = 256
+_PONDERING_PATIENCE = 0.002
 
 
 class Level(NamedTuple):
@@ -48,6 +53,10 @@ def _number(text: str) -> float:
         return math.nan
 
 
+def _is_on(fields: Mapping[str, str], name: str, otherwise: bool) -> bool:
+    return fields[name].lower() in ("1", "true", "on", "yes") if name in fields else otherwise
+
+
 @dataclass(frozen=True)
 class Player:
     """A built-in player with its limits."""
@@ -59,6 +68,9 @@ class Player:
     nodes: int | None = None
     options: tuple[tuple[str, float], ...] = ()  # for its search, which heeds those that it knows
     tells_scores: bool = False  # in a message on each move
+    threads: int = 1
+    ponders: bool = False
+    resigns: bool = False
 
     def told(self, fields: Mapping[str, str]) -> "Player":
         """With the settings of a `welcome` line, or of a spec's options."""
@@ -71,6 +83,9 @@ class Player:
             nodes=int(fields["nodes"]) if "nodes" in fields else self.nodes,
             options=tuple(numbers.items()),
             tells_scores=fields.get("scores") == "1",
+            threads=min(max(int(numbers.get("threads", self.threads)), 1), _MAX_THREADS),
+            ponders=_is_on(fields, "ponder", self.ponders),
+            resigns=_is_on(fields, "resign", self.resigns),
         )
 
     @classmethod
@@ -86,8 +101,24 @@ class Player:
         return cls(whole, depth, seconds, seed, nodes)
 
 
+class _Pondering:
+    """A search in the opponent's time, for what it leaves in the engine's tables or tree."""
+
+    def __init__(self, search: Search, position: Position, effort: Effort) -> None:
+        self._is_over = False
+        effort = effort._replace(seconds=_MAX_SECONDS, watch=lambda _: self._is_over, patience=_PONDERING_PATIENCE)
+        self._thread = threading.Thread(target=search.think, args=(position, effort), daemon=True)
+        self._thread.start()
+
+    def end(self) -> None:
+        self._is_over = True
+        self._thread.join()
+
+
 class BuiltinSession(Session):
-    """It thinks in the caller's thread, and can be pickled between moves."""
+    """It thinks in the caller's thread. Unless it ponders, it can be pickled between moves."""
+
+    _end_pondering: Callable[[], object] | None = None
 
     def __init__(self, player: Player, terms: Terms) -> None:
         self._player = player
@@ -96,6 +127,7 @@ class BuiltinSession(Session):
         self.terms = terms
 
     def begin(self, terms: Terms) -> None:
+        self.close()
         if terms.start.game != self._search.game:
             self._search = search_for(self._player.name, terms.start.game)
         self.terms = terms
@@ -115,6 +147,7 @@ class BuiltinSession(Session):
                 report(thought)
             return self._is_stopped
 
+        self.close()
         player, game, level = self._player, self._search.game, PLAYERS[self._player.name]
         effort = Effort(
             self._seconds(request),
@@ -127,13 +160,27 @@ class BuiltinSession(Session):
             min(filter(None, (player.nodes, self.terms.nodes)), default=None),
             request.lines,
             {name: value for name, value in player.options if name in self._search.options},
+            player.threads,
         )
         self._is_stopped = False
         with blamed_on(game.family):
             thought = self._search.think(request.position, effort)
+        if player.resigns and thought.hopeless:
+            raise Resigned
+        may_ponder = player.ponders and self._search.remembers and not effort.must_repeat
+        if may_ponder and not (next_up := request.position.play(thought.move)).outcome:
+            # It also ends when the session is dropped, or Python exits.
+            self._end_pondering = weakref.finalize(self, _Pondering(self._search, next_up, effort).end)
         if player.tells_scores and thought.score is not None:
             return thought._replace(move=thought.move.with_messages(f"Eval{thought.score:+.2f}"))
         return thought
 
     def stop(self) -> None:
         self._is_stopped = True
+
+    def end(self, outcome: Outcome) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._end_pondering:
+            self._end_pondering()

@@ -3,8 +3,9 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
@@ -29,13 +30,68 @@ class Effort(NamedTuple):
     nodes: int | None = None
     lines: bool = False
     options: Mapping[str, float] = {}
+    threads: int = 1
+    patience: float = 0.1  # the seconds between calls of `watch`
+
+    @property
+    def must_repeat(self) -> bool:
+        """Such a search takes nothing from earlier ones, so that its seed fixes its move."""
+        return bool(self.depth or self.nodes)
+
+
+class Lesson(NamedTuple):
+    games: int
+    depth: int
+
+
+class Trainer(ABC):
+    """How an engine learns from self-play. Bytes that do not fit raise ValueError."""
+
+    file_name: str
+    """Of its weights."""
+    usual: Lesson
+    """For one round."""
+
+    @abstractmethod
+    def __init__(self, game: Game) -> None:
+        """Raises KernelMissing."""
+
+    @abstractmethod
+    def installed(self) -> Path:
+        """The weights that the engine plays with."""
+
+    @abstractmethod
+    def first_state(self, weights: bytes, seed: int) -> bytes:
+        """A state is all that fitting keeps from round to round. With no weights it knows nothing."""
+
+    @abstractmethod
+    def weights_of(self, state: bytes) -> bytes: ...
+
+    @abstractmethod
+    def games_in_a_part(self, depth: int) -> int:
+        """A few seconds' work."""
+
+    @abstractmethod
+    def play(self, weights: bytes, lesson: Lesson, seed: int) -> bytes:
+        """What is to be learnt from one part of a round. It may run on another machine."""
+
+    @abstractmethod
+    def fit(self, state: bytes, rounds: Iterator[list[bytes]], seed: int) -> tuple[bytes, str]:
+        """The next state, and a few words on it. It takes the parts of as many rounds as it likes, the latest first."""
 
 
 class Search(ABC):
     """It lasts for a game, and can be pickled between moves."""
 
-    options: tuple[str, ...] = ()
-    """The names of the numbers that can be tuned."""
+    options: Mapping[str, float] = {}
+    """The numbers that can be tuned, with their usual values."""
+    trainer: type[Trainer] | None = None
+    remembers = False
+    """One search leaves something for the next."""
+    scores_every_move = False
+    """When it is asked to, each gets as good a score as the best."""
+    solvable = 0
+    """With no more free spaces than this, perfect play is found in a second or two."""
 
     def __init__(self, game: Game) -> None:
         """Must be quick. Raises KernelMissing, since a weaker search must not play under a strong one's name."""
@@ -84,6 +140,10 @@ class _AlphaBeta:
         return low if position.to_move == 0 else high
 
 
+def _as_margin(value: float) -> float:
+    return round(value - math.copysign(_WIN, value), 1) if abs(value) > _WIN / 2 else value
+
+
 class BasicSearch(RandomSearch):
     """One ply deeper at a time. The first ply is always finished, so the move is never blind."""
 
@@ -105,14 +165,15 @@ class BasicSearch(RandomSearch):
         with suppress(_Stopped):
             for depth in range(effort.depth or _MAX_DEPTH):
                 search.cut_short = False
-                leader, floor = 0, -math.inf
-                for number, (_, after) in enumerate(options):
+                values: list[float] = []
+                for _, after in options:
+                    floor = -math.inf if effort.every_move else max(values, default=-math.inf)
                     window = (floor, math.inf) if sign > 0 else (-math.inf, -floor)
-                    if (value := sign * search.value(after, depth, *window)) > floor:
-                        leader, floor = number, value
-                options.insert(0, options.pop(leader))
-                score = round(floor - math.copysign(_WIN, floor), 1) if abs(floor) > _WIN / 2 else floor
-                thought = Thought(options[0][0], score, depth + 1)
+                    values.append(sign * search.value(after, depth, *window))
+                ranked = sorted(range(len(options)), key=lambda number: -values[number])
+                best, *others = (Thought(options[n][0], _as_margin(values[n]), depth + 1) for n in ranked)
+                options.insert(0, options.pop(ranked[0]))
+                thought = best._replace(others=others if effort.every_move else ())
                 if (effort.watch and effort.watch(thought)) or not search.cut_short or len(options) == 1:
                     break
         return thought

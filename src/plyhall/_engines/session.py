@@ -54,6 +54,8 @@ class Thought(NamedTuple):
     exact: bool = False  # the score is that of perfect play
     others: Sequence[Thought] = ()  # moves that were scored as carefully, the best first
     line: Sequence[Move] = ()  # the play that it expects, from `move` on
+    error: float = 0.0  # the standard error that chance leaves in the score
+    hopeless: bool = False  # it would resign
 
     def as_bid(self) -> Move:
         return self.move.with_messages("Bid" + signed(Decimal(f"{self.score or 0:.2f}")))

@@ -200,6 +200,9 @@ class BuiltinPlayer(Visitor):
             thought = await self._think(table, turn)
             # An undo may have put another position at this ply.
             if table.match.boards[turn.board].position is turn.position:
+                if thought.hopeless:
+                    table.resign(turn.player)
+                    return
                 move = thought.as_bid() if turn.bidding else thought.move
                 await self._games.play(table, turn.player, turn.board, turn.ply, move)
         except GameFault as fault:

@@ -61,4 +61,4 @@ def review(record: Record, *, seconds: float | None = None, depth: int | None = 
     if (verdict := check_record(record)).status == "illegal":
         raise RecordError("{why}", why=verdict.message)
     analyst = Analyst(record, seconds or (_NO_HURRY if depth else _REVIEW_SECONDS), depth)
-    return [analyst.judge(each) for each in record.moves]
+    return list(analyst.backwards(record.moves))[::-1]

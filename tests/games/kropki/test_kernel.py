@@ -9,7 +9,9 @@ import pytest
 
 from plyhall import _native, parse_game
 from plyhall._games.kropki import PRESETS, STOP, Choice, Rules
+from plyhall._games.kropki.engine import OPTIONS, _policy
 from plyhall._games.kropki.kernel import native_board
+from plyhall._games.kropki.training import KropkiTrainer
 from plyhall._rules.grid import indexes
 from support.needs import missing
 
@@ -101,13 +103,20 @@ def test_playouts_are_as_long_as_another_program_finds():
     assert abs(sum(margins) / 1000) < 10
 
 
+def search(board, seconds, seed, playouts, depth, noise, threads=1, last=None):
+    native = _native.require("kropki")
+    policy = _policy(KropkiTrainer(parse_game("kropki:9:russian")).installed())
+    limits = seconds, seed, playouts, depth, noise, threads
+    return board.search(policy, native.Memory(), last, *limits, 2, None, 0.1, **OPTIONS)
+
+
 def test_the_search_lets_other_threads_run():
     board = native_board(parse_game("kropki:20:russian:cross").start())
-    thread = threading.Thread(target=board.search, args=(1, 1, 10**7, 8, 0))
+    thread = threading.Thread(target=search, args=(board, 1, 1, 10**7, 8, 0))
     thread.start()
     searches = 0
     while thread.is_alive():
-        searches += board.search(0, 1, 1, 1, 0)[2]
+        searches += search(board, 0, 1, 1, 1, 0)[1]
     assert searches > 20
 
 
@@ -146,7 +155,10 @@ def test_wrong_arguments_are_refused(kernel):
             board.ladder(point, 3)
     for limits in [(math.nan, 1, 1, 1, 0), (1, 1, 0, 1, 0), (1, 1, 1, 10**6, 0), (1, 1, 1, 1, math.inf)]:
         with pytest.raises(ValueError, match="out of range"):
-            board.search(*limits)
+            search(board, *limits)
+    for point in (-1, 3, 8):
+        with pytest.raises(ValueError, match="point"):
+            search(board, 1, 1, 1, 1, 0, last=point)
     with pytest.raises(ValueError, match="out of range"):
         board.playouts(-1, 1)
     with pytest.raises(TypeError):
@@ -169,7 +181,7 @@ def test_boards_that_no_game_could_reach_are_survived(kernel):
             corner = rng.randrange(width * height)
             board = kernel.read_board(rows, 0, rules, 0, [[corner, corner + width + 2, corner + 1]])
         assert len(board.playouts(3, 1)[0]) == 3
-        point, margin, _ = board.search(math.inf, 1, 20, 4, 1)
+        point, margin, *_ = search(board, math.inf, 1, 20, 4, 1, rng.choice([1, 1, 3]))[0][0]
         assert abs(margin) <= width * height + 1
         if point is not None:
             assert board.after(point).rows != board.rows

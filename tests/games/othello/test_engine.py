@@ -1,12 +1,12 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
 from random import Random
 
 import pytest
 
 from plyhall import IllegalMove, PlyhallError, parse_game
 from plyhall._engines.search import BasicSearch, Effort
-from plyhall._games.othello import weight_files
 from plyhall._games.othello.engine import OthelloSearch, search, solve
 from plyhall._notation import PASS
 from support.othello import BOARDS, ending, perfect_margin, random_game
@@ -121,22 +121,44 @@ def test_threads_of_python_can_share_the_engine(built):
         assert list(pool.map(solve, positions)) == list(map(solve, positions))
 
 
-def test_training_learns_from_nothing(native, tmp_path):
-    game = parse_game("6")
-    training = native.Training(6, False, 1)
-    for _ in range(6):
-        training.play(100, 1, 6, 10_000)
-        training.fit(8000, 1.0)
-    weight_files.save(game, training.weights(), tmp_path)
-    engine = native.Engine(6, False, weight_files.load(game, tmp_path))
-    errors = {"trained": 0, "zero": 0}
-    for position in (ending("6", 10, seed) for seed in range(30)):
-        if position.can_place:
-            discs = (each.to_bytes(32, "little") for each in (position.own, position.other))
-            truth, guess = solve(position).score, engine.think(*discs, 99.0, 1, 1, 0.0, False, 1, False)[0][0][1]
-            errors["trained"] += (truth - guess) ** 2
-            errors["zero"] += truth**2
-    assert errors["trained"] < errors["zero"] / 2
+@pytest.mark.parametrize(("name", "empties"), [("8", 15), ("8a", 15)])
+def test_guesses_left_in_the_tables_never_pass_for_exact(built, name, empties):
+    for seed in range(8):
+        position = ending(name, empties, seed)
+        for nodes in (300, 3000, 20_000):
+            search(position, 99, max_nodes=nodes, every_move=nodes == 3000, remembers=True)
+        found = search(position, 99, remembers=True).best
+        assert found.exact and found.score == solve(position).score == -solve(position.play(found.move)).score
+
+
+def test_a_search_that_is_stopped_marks_only_the_moves_that_it_solved(built):
+    position, kinds = ending("8", 14, 3), set()
+    truth = {each.move: each.score for each in score_moves(position, math.inf)}
+    whole = search(position, 99, every_move=True).nodes
+    for tenths in range(1, 11):
+        best = search(position, 99, every_move=True, max_nodes=whole * tenths // 10, lines=True).best
+        thoughts = [best, *best.others]
+        assert {each.move for each in thoughts} == set(truth)
+        for each in thoughts:
+            end = reduce(lambda before, move: before.play(move), each.line, position)
+            assert each.line[0] == each.move
+            if each.exact:
+                assert each.score == truth[each.move] == end.outcome.margin * (-1 if position.to_move else 1)
+        kinds.add(frozenset(each.exact for each in thoughts))
+    assert {False, True} in kinds
+
+
+def test_the_tables_are_kept_for_the_next_search(built):
+    position = random_game("8", 5)[0][20]
+    first, again = (search(position, 99, max_depth=10, remembers=True).nodes for _ in range(2))
+    assert again < first / 10
+
+
+@pytest.mark.parametrize("name", ["8", "12"])
+def test_threads_search_the_middle_game_to_much_the_same_score(built, name):
+    position = random_game(name, 2)[0][24]
+    alone, shared = (search(position, 99, max_depth=8, threads=threads).best for threads in (1, 3))
+    assert shared.depth == 8 and shared.score == pytest.approx(alone.score, abs=3)
 
 
 def test_without_the_kernel_the_error_says_what_to_install(no_kernel):

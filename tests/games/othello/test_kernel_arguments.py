@@ -9,8 +9,10 @@ from random import Random
 import pytest
 
 from plyhall import parse_game
-from plyhall._games.othello import kernel, weight_files
+from plyhall._engines.weights import load
+from plyhall._games.othello import kernel
 from plyhall._games.othello.engine import search
+from plyhall._games.othello.training import OthelloTrainer
 from plyhall._rules.grid import bits_of
 from plyhall._rules.playouts import perft, random_playouts
 from support.othello import BOARDS, ending
@@ -24,24 +26,24 @@ JUNK = [None, -1, 0, 2**31, -(2**31), 2**64, -(2**70), math.nan, -math.inf, "8",
 def test_junk_in_any_place_is_an_error_or_harmless(native, board):
     position = ending(board, 8, 1)
     number, discs = position.game.board.number, kernel.discs_of(position)
-    weights = weight_files.load(position.game)
-    engine, training = native.Engine(number, False, weights), native.Training(number, False, 1)
+    weights = load(OthelloTrainer(position.game).installed())
+    engine, state = native.Engine(number, False, weights), native.first_state(number, b"", 1)
     calls = [
         (native.placements, number, *discs),
         (native.perft, number, *discs, 6, 2),
         (native.playouts, number, *discs, 3, 1, False),
         (native.replay, number, *discs, False, b"\1\2", b"\0\1"),
         (native.Engine, number, False, weights),
-        (native.Engine.think, engine, *discs, 1.0, 9, 2, 0.0, False, 1, False),
-        (native.Training, number, False, 1),
-        (native.Training.play, training, 1, 1, 4, 100),
-        (native.Training.fit, training, 10, 1.0),
-        (native.Training.weights, training),
+        (native.Engine.think, engine, *discs, native.Memory(), 1.0, 9, 0, 2, 0.0, False, 1, False, True, None, 1, 1, 3),
+        (native.Engine.play_itself, engine, 1, 1, 4, 1),
+        (native.first_state, number, weights, 1),
+        (native.weights_of, number, state),
+        (native.fit, number, state, engine.play_itself(1, 1, 4, 1), 10, 1.0, 1),
     ]
-    unmade = [kind.__new__(kind) for kind in (native.Engine, native.Training)]
+    unmade = [kind.__new__(kind) for kind in (native.Engine, native.Memory)]
     for function, *arguments in calls:
         function(*arguments)
-        for place in range(len(arguments)):
+        for place in (place for place, argument in enumerate(arguments) if argument is not None):
             refused = 0
             for junk in JUNK + unmade:
                 try:
@@ -54,16 +56,17 @@ def test_junk_in_any_place_is_an_error_or_harmless(native, board):
 @pytest.mark.parametrize("board", BOARDS)
 def test_any_scatter_of_discs_and_any_weights_give_a_legal_move(native, board):
     game, rng = parse_game(board), Random(5)
-    size = len(weight_files.load(game))
+    size = len(load(OthelloTrainer(game).installed()))
     for weights in (rng.randbytes(size), b"\x7f" * size, b"\x80" * size):
         engine = native.Engine(game.board.number, rng.random() < 0.5, weights)
         for _ in range(12):
             odds = [rng.random() ** 3 for _ in range(3)]
             cells = {index: rng.choices("-*O", odds)[0] for index in game.board.spaces}
             position = game.from_discs(*(bits_of(i for i in cells if cells[i] == mark) for mark in "*O"), 0)
-            arguments = (*kernel.discs_of(position), 0.003, 99, 2, rng.uniform(-300, 300), rng.random() < 0.5, 1, False)
+            limits = (0.003, 99, 0, 2, rng.uniform(-300, 300), rng.random() < 0.5)
+            arguments = (*kernel.discs_of(position), native.Memory(), *limits, 1, False, True, None, 0.1, 1, 3)
             if position.can_place:
-                (index, score), *_ = engine.think(*arguments)[0]
+                (index, score, *_), *_ = engine.think(*arguments)[0]
                 assert game.board.moves[index] in position.legal_moves() and abs(score) <= game.board.cells
             else:
                 with pytest.raises(ValueError, match="cannot place"):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -12,6 +13,9 @@ def command(
     nodes: Annotated[int | None, typer.Option(min=1, help="Search no more positions for a move.")] = None,
     seconds: Annotated[float | None, typer.Option(min=0.001, max=1e6, help="Think no longer on a move.")] = None,
     seed: Annotated[int | None, typer.Option(help="Fix its choices among equal moves.")] = None,
+    threads: Annotated[int, typer.Option(min=1, max=256, help="Search on so many.")] = 1,
+    ponder: Annotated[bool, typer.Option("--ponder", help="Think in the opponent's time too.")] = False,
+    resign: Annotated[bool, typer.Option("--resign", help="Give up a hopeless game of Kropki.")] = False,
     server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Stand for your opponent on this server instead.")
     ] = None,
@@ -35,7 +39,8 @@ def command(
     elif name or ask or match is not None:
         raise typer.BadParameter("--name, --match and --ask need --server")
     else:
-        serve(protocol, Player.named(player, depth, seconds, "" if seed is None else str(seed), nodes))
+        named = Player.named(player, depth, seconds, "" if seed is None else str(seed), nodes)
+        serve(protocol, replace(named, threads=threads, ponders=ponder, resigns=resign))
 
 
 def _stand_in(protocol: str, server: str, name: str | None, match: int | None, ask: str | None, insecure: bool) -> None:

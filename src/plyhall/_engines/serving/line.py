@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Iterator
 
 from plyhall._engines.builtin import BuiltinSession, Player
+from plyhall._engines.faults import Resigned
 from plyhall._engines.session import Request, Terms
 from plyhall._errors import quoted
 from plyhall._native import KernelMissing
@@ -31,8 +32,11 @@ def serve(lines: Iterable[str], player: Player) -> Iterator[str]:
                         player, Terms(board.start, board.clock_of(name), None, board.komi)
                     )
                 left, salt = int(turn.seconds_left * 1000), f"{name} {turn.board} {turn.ply}"
-                thought = sessions[turn.board].think(Request(turn.position, board.moves, left=left, salt=salt))
-                yield f"move {turn.board} {turn.ply} {thought.as_bid() if turn.bidding else thought.move}"
+                try:
+                    thought = sessions[turn.board].think(Request(turn.position, board.moves, left=left, salt=salt))
+                    yield f"move {turn.board} {turn.ply} {thought.as_bid() if turn.bidding else thought.move}"
+                except Resigned:
+                    yield f"resign {turn.board}"
         except KernelMissing:
             raise
         except (ValueError, LookupError) as error:

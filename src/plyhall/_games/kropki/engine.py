@@ -1,62 +1,117 @@
 """The Kropki engine. The kernel chooses among the neutral points; stops, passes and chains are decided here."""
 
+import math
 import time
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 from plyhall import _native
+from plyhall._engines import weights
 from plyhall._engines.search import Effort, Search
 from plyhall._engines.session import Thought
 from plyhall._games.kropki import Choice, KropkiPosition, counting, write_choice
 from plyhall._games.kropki.field import Field
 from plyhall._games.kropki.kernel import native_board
 from plyhall._games.kropki.paper import Chain
+from plyhall._games.kropki.training import KropkiTrainer, numbers_in
 from plyhall._notation import PASS, Move
 from plyhall._rules import Game, Position
 from plyhall._rules.grid import bits_of, indexes
 
 # Noise is given in Othello's discs. Kropki's moves differ by less, and there are far more to choose the worst from.
 _DISCS_A_DOT = 8
+OPTIONS = {"exploration": 0.25, "amaf_horizon": 300.0, "bias_horizon": 400.0, "first_play": 20.0, "grounding": 3.0}
+_SCORED_MOVES = 5
+
+_Choices = list[tuple[int | None, float, float, list[int]]]  # each a point, its score, its error and its line
+
+
+@cache
+def _policy(path: Path) -> Any:
+    content = weights.load(path)
+    try:
+        return _native.require("kropki").Policy(numbers_in(content))
+    except ValueError:
+        raise weights.misfit(path) from None
 
 
 class KropkiSearch(Search):
-    options = ("exploration", "amaf_horizon", "bias_horizon", "first_play")
+    options = OPTIONS
+    trainer = KropkiTrainer
+    remembers = True
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        _native.require("kropki")
+        self._memory = _native.require("kropki").Memory()
+        self.playouts = 0  # of the last search
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.game,)
 
     def think(self, position: Position, effort: Effort) -> Thought:
         """The depth is how many threats deep ladders are read; each step of it also doubles the playouts.
 
-        A node is a playout. Only the best move gets enough playouts for a score.
+        A node is a playout. Only the best few moves can get enough playouts for a score.
         """
         assert isinstance(position, KropkiPosition)
-        began, kernel, watch = time.perf_counter(), _native.require("kropki"), effort.watch
+        began, kernel, watch = time.thread_time(), _native.require("kropki"), effort.watch
         depth = min(effort.depth or kernel.MAX_LADDER_DEPTH, kernel.MAX_LADDER_DEPTH)
-        board = native_board(position)
-        ending = _best_ending(position)
+        board, policy = native_board(position), _policy(KropkiTrainer(self.game).installed())
+        ending = _best_ending(position, board)
 
-        def thought_of(point: int | None, score: float) -> Thought:
+        def best_of(choices: _Choices) -> Thought:
             if ending and ending[1] > 0:
                 # A sure win now, though the position may be worth more.
-                return Thought(ending[0], max(ending[1], score))
-            return Thought(_in_the_houses(position) if point is None else _dot(position, point), score)
+                return Thought(ending[0], max(ending[1], choices[0][1]), error=choices[0][2])
+            best, *others = (_thought(position, *choice, effort.lines) for choice in choices)
+            others.sort(key=lambda each: -(each.score or 0))
+            return best._replace(others=others, hopeless=_is_hopeless(position, board, *choices[0][1:3]))
 
-        point, score, _ = board.search(
-            max(effort.seconds - (time.perf_counter() - began), 0),
-            effort.rng.getrandbits(64),
-            min(16 << depth, effort.nodes or kernel.MAX_PLAYOUTS, kernel.MAX_PLAYOUTS),
-            depth,
-            effort.noise / _DISCS_A_DOT,
-            (lambda point, score: watch(thought_of(point, score))) if watch else None,
-            **effort.options,
+        choices, self.playouts = board.search(
+            policy,
+            kernel.Memory() if effort.must_repeat else self._memory,
+            position.recent[-1] if position.recent else None,
+            seconds=max(effort.seconds - (time.thread_time() - began), 0),
+            seed=effort.rng.getrandbits(64),
+            playouts=min(16 << depth, effort.nodes or kernel.MAX_PLAYOUTS, kernel.MAX_PLAYOUTS),
+            ladder_depth=depth,
+            noise=effort.noise / _DISCS_A_DOT,
+            threads=effort.threads,
+            choices=_SCORED_MOVES if effort.every_move else 1,
+            watch=(lambda choices: watch(best_of(choices))) if watch else None,
+            patience=effort.patience,
+            **{**OPTIONS, **effort.options},
         )
-        return thought_of(point, score)
+        return best_of(choices)
 
 
-def _best_ending(position: KropkiPosition) -> tuple[Move, float] | None:
+def _thought(
+    position: KropkiPosition, point: int | None, score: float, error: float, points: list[int], with_line: bool
+) -> Thought:
+    line = [_in_the_houses(position) if point is None else _dot(position, point)]
+    for each in points[1:] if with_line else ():
+        position = position.after(line[-1])
+        if position.outcome or not position.field.free >> each & 1:
+            break
+        line.append(_dot(position, each))
+    return Thought(line[0], score, line=line if with_line else (), error=error)
+
+
+def _is_hopeless(position: KropkiPosition, board: Any, score: float, error: float) -> bool:
+    """Behind both now and in the playouts, by more than so many free points are likely to give back."""
+    if position.game.synchro or position.game.bidding:
+        return False  # the other board, or the bids, may make up for it
+    lead = (board.lead - float(position.game.komi)) * (-1 if position.to_move else 1)
+    return max(lead, score + 3 * error) < -4 - 0.6 * math.sqrt(position.field.free.bit_count())
+
+
+def _best_ending(position: KropkiPosition, board: Any) -> tuple[Move, float] | None:
     """The stop or second pass that ends the game best, and the mover's margin after it."""
     rules, endings = position.game.rules, []
-    moves = [position.enclosing(Choice(stop=True))] if rules.can_stop else []
+    # The kernel's count is quicker, but knows nothing of chains that have yet to be drawn.
+    may_win = not rules.must_surround or board.stopping_margin * (-1 if position.to_move else 1) > 0
+    moves = [position.enclosing(Choice(stop=True))] if rules.can_stop and may_win else []
     for move in moves + [PASS] * (rules.can_pass and position.passes == 1):
         if outcome := position.after(move).outcome:
             endings.append((move, float(outcome.margin or 0) * (-1 if position.to_move else 1)))

@@ -2,20 +2,29 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from plyhall._engines import weights
 from plyhall._engines.part import Solution
 from plyhall._engines.search import Effort, Search
 from plyhall._engines.session import Thought
-from plyhall._games.othello import kernel, weight_files
+from plyhall._games.othello import kernel
 from plyhall._games.othello.game import Othello
 from plyhall._games.othello.position import OthelloPosition
+from plyhall._games.othello.training import OthelloTrainer
 from plyhall._notation import PASS
 from plyhall._rules import Game, IllegalMove, Position
 
+OPTIONS = {"caution": 1.2, "reduction": 1.8}
 _NO_DEPTH_LIMIT = 1000
+_KEPT_MEMORIES = 2
+_OPENING_DISCS, _OPENING_NOISE = 12, 1.5
+
+# The tables outlive a session, since a server's processes get theirs anew for each move.
+_memories: dict[object, Any] = {}
 
 
 class Found(NamedTuple):
@@ -24,9 +33,12 @@ class Found(NamedTuple):
 
 
 @cache
-def _engine(build: Any, name: str) -> Any:
-    game = Othello(name)
-    return build.Engine(game.board.number, game.anti, weight_files.load(game))
+def _engine(build: Any, number: int, anti: bool, path: Path) -> Any:
+    content = weights.load(path)
+    try:
+        return build.Engine(number, anti, content)
+    except ValueError:
+        raise weights.misfit(path) from None
 
 
 def search(
@@ -42,6 +54,9 @@ def search(
     watch: Callable[[Thought | None], bool] | None = None,
     max_nodes: int | None = None,
     lines: bool = False,
+    options: Mapping[str, float] = OPTIONS,
+    remembers: bool = False,
+    patience: float = 0.1,
 ) -> Found:
     """The best move, or a score for every move. `komi` is the margin that Black has to beat.
 
@@ -50,62 +65,80 @@ def search(
     assert isinstance(position, OthelloPosition)
     if position.outcome:
         raise IllegalMove("GameOver", "the game is over")
-    started = time.thread_time()
-    engine = _engine(kernel.require(), weight_files.name_of(position.game))
+    started, build, board = time.thread_time(), kernel.require(), position.game.board
+    engine = _engine(build, board.number, position.game.anti, OthelloTrainer(position.game).installed())
     seconds -= time.thread_time() - started  # the first search of a board unpacks its weights
     mover = position if position.can_place else position.after(PASS)
-    cells, moves = position.game.board.cells, position.game.board.moves
 
-    found: list[list[int]] = []  # a line for each choice, once the search is over
-
-    def best_of(choices: list[tuple[int, float]], depth: int, exact: bool = False) -> Thought:
-        played = [tuple(moves.get(index, PASS) for index in line) for line in found]
-        if mover is not position:
-            return Thought(PASS, 0.0 - choices[0][1], depth, exact, line=(PASS, *played[0]) if played else ())
+    def best_of(choices: list[tuple[int, float, int, bool, list[int]]]) -> Thought:
         best, *others = (
-            Thought(moves[index], score, depth, exact, line=line)
-            for (index, score), line in zip(choices, played or [()] * len(choices), strict=True)
+            Thought(board.moves[index], score, depth, exact, line=tuple(board.moves.get(each, PASS) for each in line))
+            for index, score, depth, exact, line in choices
         )
-        return best._replace(others=others)
+        if mover is position:
+            return best._replace(others=others)
+        return best._replace(move=PASS, score=0.0 - choices[0][1], line=(PASS, *best.line) if lines else ())
 
-    choices, depth, exact, nodes = engine.think(
+    owner = engine, *options.items()
+    memory = (remembers and _memories.pop(owner, None)) or build.Memory()
+    choices, nodes = engine.think(
         *kernel.discs_of(mover),
-        max(seconds, 0.0),
-        min(max_depth or _NO_DEPTH_LIMIT, _NO_DEPTH_LIMIT),
-        threads,
-        max(-cells, min(cells, -komi if mover.to_move else komi)),
-        every_move and position.can_place,
-        seed,
-        cpu_clock,
-        (lambda choices, depth: watch(best_of(choices, depth) if choices else None)) if watch else None,
-        max_nodes or 0,
-        found if lines else None,
+        memory=memory,
+        seconds=max(seconds, 0.0),
+        depth=min(max_depth or _NO_DEPTH_LIMIT, _NO_DEPTH_LIMIT),
+        nodes=max_nodes or 0,
+        threads=threads,
+        komi=max(-board.cells, min(board.cells, -komi if mover.to_move else komi)),
+        every_move=every_move and mover is position,
+        seed=seed,
+        cpu_clock=cpu_clock,
+        lines=lines,
+        watch=(lambda choices: watch(best_of(choices) if choices else None)) if watch else None,
+        patience=patience,
+        **options,
     )
-    return Found(best_of(choices, depth, exact), nodes)
+    if remembers:
+        _memories[owner] = memory
+        for oldest in list(_memories)[:-_KEPT_MEMORIES]:
+            _memories.pop(oldest, None)
+    return Found(best_of(choices), nodes)
 
 
 class OthelloSearch(Search):
+    options = OPTIONS
+    trainer = OthelloTrainer
+    remembers = scores_every_move = True
+
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         kernel.require()
+        assert isinstance(game, Othello)
+        self.solvable = (22 if game.board.cells <= 64 else 19) - 2 * game.anti
 
     def think(self, position: Position, effort: Effort) -> Thought:
         """The noise is the standard deviation, in discs, by which each move is misjudged."""
+        assert isinstance(position, OthelloPosition)
         best = search(
             position,
             effort.seconds,
             max_depth=effort.depth,
+            threads=effort.threads,
             komi=effort.komi,
             every_move=effort.every_move or effort.noise > 0,
             seed=effort.rng.getrandbits(64),
             watch=effort.watch,
             max_nodes=effort.nodes,
             lines=effort.lines,
+            options={**OPTIONS, **effort.options},
+            remembers=not effort.must_repeat,
+            patience=effort.patience,
         ).best
         if not effort.noise:
             return best
+        is_opening = (position.own | position.other).bit_count() < _OPENING_DISCS
+        noise = max(effort.noise, _OPENING_NOISE * is_opening)
         thoughts = [best._replace(others=()), *best.others]
-        return max(thoughts, key=lambda thought: effort.rng.gauss(thought.score or 0.0, effort.noise))
+        return max(thoughts, key=lambda thought: effort.rng.gauss(thought.score or 0.0, noise))
 
 
 def solve(position: Position, threads: int = 1) -> Solution:
