@@ -57,7 +57,7 @@ async def main(arguments):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--game", default="chess")
+    parser.add_argument("--game", default="chess:kingofthehill", help="a variant, since pyffish judges those")
     parser.add_argument("--games", type=int, default=4, help="at once")
     parser.add_argument("--seconds", type=float, default=10, help="for each row")
     _platform.run(main(parser.parse_args()))

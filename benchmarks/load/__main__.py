@@ -28,7 +28,7 @@ parser.add_argument("--seconds", type=float, default=15, help="how long each loa
 parser.add_argument("--games", type=int, default=5000, help="at once, in crowd and restart")
 parser.add_argument("--stored", type=int, default=1_000_000, help="finished games, in archive")
 parser.add_argument("--act", action="append", choices=list(rogue.ACTS), help="only this one, in rogue")
-parser.add_argument("--folder", help="where the stores go; it should be on a real disk")
+parser.add_argument("--folder", help="where the stores go; a RAM disk leaves the disk's own stalls out")
 options = parser.parse_args()
 raise_file_limit()
 for name in options.scenarios:

@@ -59,7 +59,7 @@ async def hall(tmp_path):
 
 
 def sit(hall, clock):
-    game = parse_game("chess")
+    game = parse_game("chess:kingofthehill")  # chess itself never asks the judge
     return hall.tables.open(Setup(game.start(), ("a", "b"), (parse_clock(clock),) * 2, (0, 1)), False)
 
 
@@ -70,7 +70,7 @@ async def test_the_loop_runs_and_no_flag_falls_while_a_move_is_judged(hall, monk
     table.match.pause(400)
     moving = asyncio.create_task(hall.slow_games.play(table, 0, 0, 0, parse_move("E2:E4")))
     await asyncio.sleep(1)
-    assert not table.match.result
+    assert not (table.match.result or moving.done())
     gate.set()
     await moving
     assert table.match.boards[0].plies[0].spent == 400
