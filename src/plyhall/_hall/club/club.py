@@ -24,6 +24,7 @@ from plyhall._hall.visitor import Visitor
 
 _log = logging.getLogger(__name__)
 
+_OUTAGE_SECONDS = 5
 BANNED = Expelled("banned", "an administrator has banned this account")
 
 
@@ -58,11 +59,15 @@ class Club:
         return task
 
     async def _carry_on(self) -> None:
-        try:
-            await self.renamings.carry_on()
-            await self.annulments.carry_out()
-        except Exception:
-            _log.exception("a renaming or an annulment is left for the next start")
+        while True:
+            try:
+                await self.renamings.carry_on()
+                return await self.annulments.carry_out()
+            except Exception as error:
+                if not (isinstance(error, PlyhallError) and error.code == "unavailable"):
+                    _log.exception("a renaming or an annulment is left for the next start")
+                    return
+            await asyncio.sleep(_OUTAGE_SECONDS)
 
     def stop(self) -> None:
         for task in self._work:
