@@ -38,7 +38,7 @@ async def test_every_move_gets_its_value_and_exact_ones_are_marked(site):
         best = solved["values"][0]
         end = (await web.post("/analysis/look", json={"game": "4", "moves": "/".join(["B1", *best["line"]])})).json()
         assert -Decimal(end["outcome"]["margin"]) == best["score"] == 10
-        assert len((await values("kropki:10:russian:cross", round=1))["values"]) >= 1
+        assert len((await values("kropki:10:russian:cross", round=1))["values"]) > 1
         assert "cannot be analysed" in (await values("free:4x4"))["detail"]
 
 
