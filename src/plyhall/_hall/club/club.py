@@ -66,7 +66,7 @@ class Club:
             except Exception as error:
                 if not (isinstance(error, PlyhallError) and error.code == "unavailable"):
                     _log.exception("a renaming or an annulment is left for the next start")
-                    return
+                    return None
             await asyncio.sleep(_OUTAGE_SECONDS)
 
     def stop(self) -> None:

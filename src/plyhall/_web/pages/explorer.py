@@ -5,11 +5,13 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 from pydantic import BaseModel, BeforeValidator, Field
+from sqlalchemy import select
 
 from plyhall._errors import PlyhallError
 from plyhall._hall import search
 from plyhall._hall.hall import Hall
 from plyhall._hall.positions import index, lookup
+from plyhall._hall.store.schema.study import imported_names
 from plyhall._hall.study.lanes import BOARDS
 from plyhall._study.exploring import question_at, report_at
 from plyhall._study.lines import Address
@@ -59,7 +61,8 @@ async def players_like(hall: Hall, viewer: str | None, text: str, most: int = 20
 async def _player(hall: Hall, viewer: str | None, text: str) -> str:
     """By the exact name, or else by the same words in any case and order."""
     exact = await player_named(hall, viewer, text)
-    if not exact.endswith(" (imported)"):
+    known = select(imported_names.c.name).filter_by(kind="player", name=exact)
+    if not exact.endswith(" (imported)") or await hall.store.read(lambda connection: connection.scalar(known)):
         return exact
     text = text.removesuffix(" (imported)")
     like = [name for name in await players_like(hall, viewer, text) if name.endswith(" (imported)")]
