@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import tempfile
 import time
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -78,17 +79,19 @@ async def main(folder, players, games):
         await measure("starting and ending a rated match", lambda: play(True), 1000)
         await measure(f"{players} tokens at once", lambda: asyncio.gather(*map(hall.accounts.resume, issued)))
         await measure(f"{players} tokens, a query each (baseline)", lambda: asyncio.gather(*map(look_up, issued)))
-    for size in (32, 128, 256):
+    # Where the first seat always loses, the colours clash as badly as they can.
+    for results, size in product([(0, 0.5, 1), (0,)], [32, 128, 256]):
         history = {str(n): [] for n in range(size)}
 
-        async def pair(history=history):
+        async def pair(history=history, results=results):
             for a, b in swiss(history, set(history), 9):
-                points = rng.choice([0, 1])
+                points = rng.choice(results)
                 history[a].append(Turnout(b, True, points, True))
                 history[b].append(Turnout(a, False, 1 - points, True))
 
-        await pair()
-        await measure(f"pairing the second round of a Swiss of {size}", pair)
+        for _ in range(2):
+            await pair()
+        await measure(f"pairing the third round of a Swiss of {size}, after {results}", pair)
 
 
 if __name__ == "__main__":
