@@ -123,7 +123,8 @@ nb::tuple think(const Board& board, const Policy& policy, Memory& memory, std::o
         nb::list list;
         for (auto [point, margin, error, line] : verdict.choices) {
             for (int& each : line) each = index_of(root, each);
-            list.append(nb::make_tuple(point ? std::optional(index_of(root, point)) : std::nullopt, margin, error, line));
+            list.append(nb::make_tuple(point ? std::optional(index_of(root, point)) : std::nullopt, margin, error,
+                line));
         }
         return list;
     };
@@ -162,7 +163,8 @@ Games new_batch(const Board& board, std::size_t size) {
 
 // A board knows nothing of passes and stops, so the `margin` of a game that is over comes with it.
 void place(Games& games, Games::Numbers which, const Board& board, int passes, std::optional<double> margin) {
-    require(board.setting.width == games.rules.width && board.setting.height == games.rules.height, "the board differs");
+    require(board.setting.width == games.rules.width && board.setting.height == games.rules.height,
+        "the board differs");
     require(passes >= 0 && passes <= 2 && (passes < 2 || margin), "two passes end the game");
     Games::State state{board, passes, margin.value_or(board.margin())};
     state.over |= margin.has_value();

@@ -38,7 +38,8 @@ const Sharing& sharing() {
             const int point = table == 2 ? 2187 : 81;
             for (int code = 0; code < PATTERNS; ++code) {
                 int least = std::min(turned(code, turns, false), turned(code, turns, true));
-                for (int more = 2; table < 2 && more < 8; ++more) least = std::min(least, turned(code, more / 2, more % 2));
+                for (int more = 2; table < 2 && more < 8; ++more) least =
+                    std::min(least, turned(code, more / 2, more % 2));
                 const bool is_off_board = table == 6 && code % 27;
                 if (turns || least < code)
                     weights.push_back(int(weights[first + least]));
@@ -60,7 +61,8 @@ int Policy::weight_of(int feature) { return sharing().weights[feature]; }
 std::vector<float> Policy::first_weights() {
     std::vector<float> weights(size());
     for (int feature = 9 * CAPTURE; feature < 9 * REASONS; ++feature)
-        weights[weight_of(TABLES * PATTERNS + feature)] = (feature < 9 * PARRY ? 5 : 4) + 0.5f * float((feature / 9 - CAPTURE) % 6);
+        weights[weight_of(TABLES * PATTERNS + feature)] =
+            (feature < 9 * PARRY ? 5 : 4) + 0.5f * float((feature / 9 - CAPTURE) % 6);
     return weights;
 }
 

@@ -36,7 +36,8 @@ public:
         for (int y = 1; y <= height; ++y) {
             for (int seat : {0, 1}) {
                 const Bits now = board.row(y).live[seat];
-                for_each_point(y, now ^ live[seat][y], [&](Point point) { change(point, seat, now & bit_of(point) ? 1 : ~Bits{0}); });
+                for_each_point(y, now ^ live[seat][y],
+                    [&](Point point) { change(point, seat, now & bit_of(point) ? 1 : ~Bits{0}); });
                 live[seat][y] = now;
             }
         }
@@ -76,13 +77,15 @@ public:
         const int joins = 3 * board.joining(point, patterns.dots(point, seat)) +
                           board.joining(point, patterns.dots(point, seat ^ 1));
         return {(reason == BESIDE_LAST || reason == CORNER_OF_LAST) * PATTERNS + middle,
-                2 * PATTERNS + code(-STRIDE), 3 * PATTERNS + code(1), 4 * PATTERNS + code(STRIDE), 5 * PATTERNS + code(-1),
+                2 * PATTERNS + code(-STRIDE), 3 * PATTERNS + code(1), 4 * PATTERNS + code(STRIDE), 5 * PATTERNS +
+                    code(-1),
                 edge < 8 ? (6 + edge) * PATTERNS + middle : TABLES * PATTERNS + 9 * REASONS,
                 TABLES * PATTERNS + 9 * reason + joins};
     }
 
     float odds(const Features& of) const {
-        return (table[of[0]] * table[of[1]]) * (table[of[2]] * table[of[3]]) * (table[of[4]] * table[of[5]] * table[of[6]]);
+        return (table[of[0]] * table[of[1]]) * (table[of[2]] * table[of[3]]) *
+            (table[of[4]] * table[of[5]] * table[of[6]]);
     }
 
     static constexpr int PATTERNS = 19683, TABLES = 14, FEATURES = TABLES * PATTERNS + 9 * REASONS + 1;

@@ -150,9 +150,11 @@ private:
     }
 
     Choice choice_of(const Node& move) {
-        const double mean = move.margin / move.visits, variance = std::max(move.squares / move.visits - mean * mean, 0.0);
+        const double mean = move.margin / move.visits, variance =
+            std::max(move.squares / move.visits - mean * mean, 0.0);
         // A few playouts can agree by chance.
-        const double guess = tree.usual_swing / 2, spread = (move.visits * variance + guess * guess) / (move.visits + 1);
+        const double guess = tree.usual_swing / 2, spread =
+            (move.visits * variance + guess * guess) / (move.visits + 1);
         Choice choice{move.point, own(mean), std::sqrt(spread / move.visits), {move.point}};
         for (const Node* node = &move; node->count;) {
             Moves replies = children(int(node - nodes.data()));
@@ -190,7 +192,8 @@ private:
         if (spent >= limits.seconds) return true;
         if (playouts % 64 || limits.choices > 1) return false;
         const auto moves = leaders(2);
-        return moves[0]->visits - (moves.size() > 1 ? moves[1]->visits : 0) > playouts * (limits.seconds - spent) / spent;
+        return moves[0]->visits - (moves.size() > 1 ? moves[1]->visits : 0) > playouts *
+            (limits.seconds - spent) / spent;
     }
 
     static void normalise(Moves moves) {
@@ -316,7 +319,8 @@ private:
             return int(moves.back() - nodes.data());
         }
         const Style& style = limits.style;
-        const float curiosity = style.exploration * std::sqrt(nodes[node].visits + 1), dot = float(1 / tree.usual_swing);
+        const float curiosity = style.exploration * std::sqrt(nodes[node].visits + 1), dot =
+            float(1 / tree.usual_swing);
         float sum = 0, count = 1;
         for (const Node& move : children(node)) sum += move.value, count += move.visits;
         const float usual = sum / count;

@@ -69,7 +69,8 @@ private:
         float gain;  // Black's
     };
 
-    // Black's margin as it stands. A house counts as soon as it is built, so that the move that built it gets the credit.
+    // Black's margin as it stands. A house counts as soon as it is built, so that the move that built it gets the
+    // credit.
     static double worth(const Board& board) { return board.lead + board.territory() / 2.0 - board.setting.rules.komi; }
 
     void credit(const Options& options, float reward) {
@@ -97,7 +98,8 @@ private:
 
 }  // namespace
 
-double train(std::vector<float>& weights, const Board& start, int games, Bits seed, const std::function<void()>& check) {
+double train(std::vector<float>& weights, const Board& start, int games, Bits seed,
+    const std::function<void()>& check) {
     Learner learner(weights);
     Random random(seed);
     for (int played = 0; played < games; check()) {

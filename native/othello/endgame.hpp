@@ -82,7 +82,8 @@ private:
         by_a = flips(discs.other, discs.own, a), by_b = flips(discs.other, discs.own, b);
         if (by_a) {
             int score = last(worker, discs.passed().after(a, by_a), alpha, b);
-            return score < alpha || !by_b ? score : std::min(score, last(worker, discs.passed().after(b, by_b), alpha, a));
+            return score < alpha || !by_b ? score :
+                std::min(score, last(worker, discs.passed().after(b, by_b), alpha, a));
         }
         return by_b ? last(worker, discs.passed().after(b, by_b), alpha, a) : SIGN * board.lead(discs);
     }
@@ -157,7 +158,8 @@ private:
             auto& [next, replies, cell] = children[list.pick(i)];
             Bits next_odd = odd ^ board.quadrant[cell];
             int score = empties > SORTED_FROM ? -sorted(worker, next, replies, -alpha, empties - 1, next_odd)
-                                              : -few<SORTED_FROM - 1>(worker, next, -alpha, board.empty(next), next_odd);
+                                              : -few<SORTED_FROM - 1>(worker, next, -alpha, board.empty(next),
+                                                  next_odd);
             if (score > best.score) best = {score, cell};
         }
         if (hashed) table.keep(key, depth_of(empties), alpha, alpha, best);

@@ -30,7 +30,8 @@ public:
     const Board<Bits>& board;
     const Patterns<Bits> patterns;
 
-    explicit Features(const Board<Bits>& board) : board(board), patterns(board), share(256 * 8 * INPUT_ONE / board.size) {
+    explicit Features(const Board<Bits>& board) : board(board), patterns(board),
+        share(256 * 8 * INPUT_ONE / board.size) {
         for (int n = 0; n <= board.size; ++n) {
             phases[n] = std::uint8_t(std::min(n / 2 * PHASES / (board.size - 2), PHASES / 2 - 1) * 2 + n % 2);
             roots[n] = std::int16_t(INPUT_ONE * (std::sqrt(n * 64.0 / board.size) - 2.5));
@@ -144,7 +145,8 @@ private:
             low = _mm256_add_epi32(low, _mm256_madd_epi16(inputs, load(head.hidden[pair][0])));
             high = _mm256_add_epi32(high, _mm256_madd_epi16(inputs, load(head.hidden[pair][8])));
         }
-        __m256i hidden = _mm256_packs_epi32(_mm256_srai_epi32(low, HIDDEN_SHIFT), _mm256_srai_epi32(high, HIDDEN_SHIFT));
+        __m256i hidden =
+            _mm256_packs_epi32(_mm256_srai_epi32(low, HIDDEN_SHIFT), _mm256_srai_epi32(high, HIDDEN_SHIFT));
         hidden = _mm256_max_epi16(_mm256_permute4x64_epi64(hidden, 0xd8), _mm256_setr_epi64x(0x8000, 0, 0, 0));
         __m256i terms = _mm256_madd_epi16(hidden, load(head.output));
         __m128i sum = _mm_add_epi32(_mm256_castsi256_si128(terms), _mm256_extracti128_si256(terms, 1));
@@ -172,7 +174,8 @@ private:
         int hidden[HIDDEN] = {};
         for (int pair = 0; pair < INPUTS / 2; ++pair)
             for (int i = 0; i < HIDDEN; ++i)
-                hidden[i] += inputs[2 * pair] * head.hidden[pair][i][0] + inputs[2 * pair + 1] * head.hidden[pair][i][1];
+                hidden[i] += inputs[2 * pair] * head.hidden[pair][i][0] + inputs[2 * pair + 1] *
+                    head.hidden[pair][i][1];
         unsigned sum = 0;  // it wraps round, as the vector code does
         for (int i = 0; i < HIDDEN; ++i)
             sum += unsigned(std::clamp(hidden[i] >> HIDDEN_SHIFT, i ? 0 : -32768, 32767) * head.output[i]);

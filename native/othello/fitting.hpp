@@ -199,14 +199,16 @@ private:
     template <int SIZE>
     static void add(float* __restrict to, float times, const float* __restrict from) {
 #ifdef PLYHALL_AVX2
-        for (int i = 0; i < SIZE; i += 8) _mm256_storeu_ps(to + i, _mm256_loadu_ps(to + i) + times * _mm256_loadu_ps(from + i));
+        for (int i = 0; i < SIZE; i += 8)
+            _mm256_storeu_ps(to + i, _mm256_loadu_ps(to + i) + times * _mm256_loadu_ps(from + i));
 #else
         for (int i = 0; i < SIZE; ++i) to[i] += times * from[i];
 #endif
     }
 
     // Adam.
-    void step_heads(std::vector<Weights>& slopes, std::vector<Weights>& means, std::vector<Weights>& squares, float rate,
+    void step_heads(std::vector<Weights>& slopes, std::vector<Weights>& means, std::vector<Weights>& squares,
+        float rate,
                     std::int64_t batch) {
         const float memory = std::min(0.995f, float(batch) / float(batch + 1));
         for (int stage = 0; stage < STAGES; ++stage)
@@ -215,7 +217,8 @@ private:
                     float slope = slopes[stage][i][j] + 1e-12f;  // keeps the means from becoming subnormal, and slow
                     float mean = means[stage][i][j] = 0.9f * means[stage][i][j] + 0.1f * slope;
                     float square = squares[stage][i][j] = memory * squares[stage][i][j] + (1 - memory) * slope * slope;
-                    heads[stage][i][j] -= 0.002f * rate * (mean / std::sqrt(square + 1e-4f) + 0.01f * heads[stage][i][j]);
+                    heads[stage][i][j] -= 0.002f * rate *
+                        (mean / std::sqrt(square + 1e-4f) + 0.01f * heads[stage][i][j]);
                     slopes[stage][i][j] = 0;
                 }
     }

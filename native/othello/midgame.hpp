@@ -63,7 +63,8 @@ public:
         if (depth <= 0) return estimate == UNKNOWN ? guess(worker, node) : estimate;
         if (!node.moves) {
             Node<Bits> next = passed(node);
-            return next.moves ? -search(worker, next, depth, -beta, -alpha) : DISC * evaluation.final_margin(node.discs);
+            return next.moves ? -search(worker, next, depth, -beta, -alpha) : DISC *
+                evaluation.final_margin(node.discs);
         }
         const bool null_window = beta == alpha + 1;
         if (depth == 1) {

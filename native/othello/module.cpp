@@ -206,7 +206,8 @@ public:
                 played.assign(found.size(), {});
                 for (size_t i = 0; lines && i < found.size(); ++i) {
                     bool is_perfect = is_final && found[i].exact;
-                    played[i] = is_perfect ? player.perfect_line(discs, found[i]) : player.expected_line(discs, found[i]);
+                    played[i] =
+                        is_perfect ? player.perfect_line(discs, found[i]) : player.expected_line(discs, found[i]);
                     for (int& cell : played[i]) cell = cell == PASS ? PASS : index_of(board, cell);
                 }
             };

@@ -15,7 +15,8 @@ namespace {
 template <class Item>
 class Pages {
 public:
-    explicit Pages(std::size_t size) : alignment(std::align_val_t(size * sizeof(Item) >= HUGE_PAGE / 2 ? HUGE_PAGE : 64)) {
+    explicit Pages(std::size_t size) :
+        alignment(std::align_val_t(size * sizeof(Item) >= HUGE_PAGE / 2 ? HUGE_PAGE : 64)) {
         std::size_t step = std::size_t(alignment), bytes = (size * sizeof(Item) + step - 1) / step * step;
         items = static_cast<Item*>(::operator new(bytes, alignment));
 #ifdef MADV_HUGEPAGE

@@ -127,7 +127,8 @@ public:
         Access found{};
         auto add = [&](int place) {
 #ifdef PLYHALL_AVX2
-            int byte = Board<Bits>::narrow ? words[0] >> 8 * place & 255 : reinterpret_cast<const std::uint8_t*>(&moves)[place];
+            int byte = Board<Bits>::narrow ? words[0] >> 8 * place & 255 :
+                reinterpret_cast<const std::uint8_t*>(&moves)[place];
             *reinterpret_cast<__m128i*>(&found) |= *reinterpret_cast<const __m128i*>(&by_byte[byte * BYTES + place]);
 #else
             const Access part = by_byte[(words[place / 8] >> place % 8 * 8 & 255) * BYTES + place];

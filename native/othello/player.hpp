@@ -27,13 +27,15 @@ struct Task {
     bool every = false;  // each move gets a score, and not only the best
 };
 
-// Makes the tables as big as the search can fill. Nodes count at a fixed rate, so that they give the same move anywhere.
+// Makes the tables as big as the search can fill. Nodes count at a fixed rate, so that they give the same move
+// anywhere.
 inline void prepare_for(const Task& task, int empties, Tables& tables) {
     const double allowed = std::min(task.seconds, ~task.nodes ? double(task.nodes) / 1e7 : FOR_EVER);
     const double solving = 1e-4 * std::pow(2.1, empties - 12), searching = 2e-5 * std::pow(2, std::min(task.depth, 40));
     auto bits = [](double seconds, double most) { return int(std::clamp(std::log2(seconds) + 19, 6.0, most)); };
     const bool may_solve = empties <= task.depth && solving < 1000 * allowed;
-    tables.prepare(bits(std::min({allowed, searching, solving / 4}), 19), may_solve ? bits(std::min(allowed, solving), 21) : 6);
+    tables.prepare(bits(std::min({allowed, searching, solving / 4}), 19), may_solve ?
+        bits(std::min(allowed, solving), 21) : 6);
 }
 
 // Works on a position in which the mover can place a disc.
@@ -188,7 +190,8 @@ private:
                 });
             }
             int score = each || !i ? score_of(root, choices[i], depth)
-                                : midgame.try_move(team.leader(), root, choices[i].cell, depth, alpha, INFINITE_SCORE, false);
+                                : midgame.try_move(team.leader(), root, choices[i].cell, depth, alpha, INFINITE_SCORE,
+                                    false);
             if (team.stopped && depth > 1) {
                 // Scores of different depths cannot be compared.
                 if (every) choices = before;

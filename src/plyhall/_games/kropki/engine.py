@@ -21,6 +21,8 @@ from plyhall._rules.grid import bits_of, indexes
 
 # Noise is given in Othello's discs. Kropki's moves differ by less, and there are far more to choose the worst from.
 _DISCS_A_DOT = 8
+# Even a few playouts with this policy are too strong for the levels, so each of them misjudges by this much more.
+_HANDICAP = 0.3
 OPTIONS = {"exploration": 0.25, "amaf_horizon": 300.0, "bias_horizon": 400.0, "first_play": 20.0, "grounding": 3.0}
 _SCORED_MOVES = 5
 
@@ -76,7 +78,7 @@ class KropkiSearch(Search):
             seed=effort.rng.getrandbits(64),
             playouts=min(16 << depth, effort.nodes or kernel.MAX_PLAYOUTS, kernel.MAX_PLAYOUTS),
             ladder_depth=depth,
-            noise=effort.noise / _DISCS_A_DOT,
+            noise=effort.noise and effort.noise / _DISCS_A_DOT + _HANDICAP,
             threads=effort.threads,
             choices=_SCORED_MOVES if effort.every_move else 1,
             watch=(lambda choices: watch(best_of(choices))) if watch else None,

@@ -21,7 +21,8 @@ from plyhall._rules import Game, IllegalMove, Position
 OPTIONS = {"caution": 1.2, "reduction": 1.8}
 _NO_DEPTH_LIMIT = 1000
 _KEPT_MEMORIES = 2
-_OPENING_DISCS, _OPENING_NOISE = 12, 1.5
+# Even a shallow search with this evaluation is too strong for the levels, so each of them misjudges by this much more.
+_HANDICAP = 1.8
 
 # The tables outlive a session, since a server's processes get theirs anew for each move.
 _memories: dict[object, Any] = {}
@@ -116,7 +117,7 @@ class OthelloSearch(Search):
         self.solvable = (22 if game.board.cells <= 64 else 19) - 2 * game.anti
 
     def think(self, position: Position, effort: Effort) -> Thought:
-        """The noise is the standard deviation, in discs, by which each move is misjudged."""
+        """The noise, with the handicap, is the standard deviation in discs by which each move is misjudged."""
         assert isinstance(position, OthelloPosition)
         best = search(
             position,
@@ -135,8 +136,7 @@ class OthelloSearch(Search):
         ).best
         if not effort.noise:
             return best
-        is_opening = (position.own | position.other).bit_count() < _OPENING_DISCS
-        noise = max(effort.noise, _OPENING_NOISE * is_opening)
+        noise = effort.noise + _HANDICAP
         thoughts = [best._replace(others=()), *best.others]
         return max(thoughts, key=lambda thought: effort.rng.gauss(thought.score or 0.0, noise))
 
