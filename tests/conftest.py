@@ -1,3 +1,4 @@
+import gc
 from contextlib import nullcontext
 
 import httpx
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from support.databases import new_postgres
 from support.server import Server
 
+gc.set_threshold(50_000, 20, 100)  # a worker holds every test and module, which is slow to walk
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
 

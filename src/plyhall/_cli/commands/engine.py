@@ -15,14 +15,14 @@ def command(
     seed: Annotated[int | None, typer.Option(help="Fix its choices among equal moves.")] = None,
     threads: Annotated[int, typer.Option(min=1, max=256, help="Search on so many.")] = 1,
     ponder: Annotated[bool, typer.Option("--ponder", help="Think in the opponent's time too.")] = False,
-    resign: Annotated[bool, typer.Option("--resign", help="Give up a hopeless game of Kropki.")] = False,
+    resign: Annotated[bool, typer.Option("--resign", help="Give up a hopeless game, if the engine can tell.")] = False,
     server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Stand for your opponent on this server instead.")
     ] = None,
     name: Annotated[str | None, typer.Option(help="Log in there by this name.")] = None,
     match: Annotated[int | None, typer.Option(metavar="ID", help="Which of your unfinished matches.")] = None,
     ask: Annotated[
-        str | None, typer.Option(metavar="OFFER", help="If you have none, offer one such as 'chess clock=10m to=bob'.")
+        str | None, typer.Option(metavar="OFFER", help="If you have none, offer one such as 'GAME clock=10m to=bob'.")
     ] = None,
     insecure: Insecure = False,
 ) -> None:

@@ -30,6 +30,14 @@ class OthelloPosition(Position):
         self.to_move = to_move
         self.can_place = game.board.can_place(own, other)
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, OthelloPosition):
+            return False
+        return (self.own, self.other, self.to_move, self.game) == (other.own, other.other, other.to_move, other.game)
+
+    def __hash__(self) -> int:
+        return hash((self.own, self.other))
+
     @property
     def discs(self) -> tuple[int, int]:
         """Black's and White's."""
