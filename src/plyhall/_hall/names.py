@@ -27,6 +27,8 @@ def key_of(name: str) -> str:
 
 def as_login(name: str) -> str:
     """A person's name as it is written, `Anna Żuk`, as that of an account."""
+    if not re.fullmatch(r"[\w\s.,'’-]*", unicodedata.normalize("NFKC", name)):
+        return name  # to be refused as it was typed
     return ".".join(re.sub("['’]", "", name).replace(",", " ").split())
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import ssl
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, suppress, suppress
 
 import h11
 import uvicorn
@@ -89,8 +89,15 @@ class WebServer(uvicorn.Server):
                     hall.limits.spend("web-requests", address_key(scope["client"][0]))
             except HallError as error:
                 await JSONResponse({"detail": str(error)}, 429)(scope, receive, send)
-            else:
+                return
+            try:
                 await app(scope, receive, send)
+            except asyncio.CancelledError:
+                if not (self.should_exit and scope["type"] == "http"):
+                    raise
+                # It still waited for slow work when the server stopped, which is no fault.
+                with suppress(RuntimeError):  # its answer may have begun
+                    await JSONResponse({"detail": "the server is stopping"}, 503)(scope, receive, send)
 
         behind_proxies = ProxyHeadersMiddleware(rationed, proxies)  # type: ignore[arg-type]
         config = uvicorn.Config(
