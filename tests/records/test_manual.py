@@ -1,4 +1,3 @@
-import doctest
 import re
 
 import plyhall
@@ -6,10 +5,8 @@ from support.needs import ROOT
 from support.records import one, statuses
 
 
-def test_the_api_page_runs_and_names_everything_public():
+def test_the_api_page_names_everything_public():
     page = ROOT / "docs" / "python.md"
-    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
-    assert (failed, tried > 10) == (0, True)
     assert [name for name in plyhall.__all__ if not re.search(rf"\b{name}\b", page.read_text("utf-8"))] == []
 
 

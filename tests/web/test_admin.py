@@ -8,6 +8,7 @@ from plyhall._web.pages import admin
 from support.club import founder, visitor, words
 from support.command import plyhall
 from support.server import open_othello
+from support.tournaments import create, next_round
 
 
 @pytest.fixture(scope="module")
@@ -140,3 +141,12 @@ def test_the_invited_see_it_and_can_decline(server, boss):
         web.post(path, data={"action": "withdraw"})
         assert "You are invited" not in words(web.get("/"))
     assert f"boss invited {peer.name}" in words(boss.get("/admin/log"))
+
+
+def test_a_forfeits_winner_is_told_who_did_not_come(server):
+    came, absent = server.enter(), server.enter()
+    id = create(came, "swiss 8 wait=1", (came, absent))
+    absent.ask("quit", "ok quit")
+    (game,) = next_round(came, id).values()
+    came.expect(f"news {id} result")
+    assert f"{absent.name} did not come, so {came.name} wins" in server.get(f"/matches/{game['match']}/details")[1]
