@@ -105,6 +105,11 @@ class Accounts:
         if self.is_muted(name):
             raise HallError("muted", "an administrator has muted you")
 
+    def check_not_admin(self, name: str) -> None:
+        """Before an account is banned or deleted."""
+        if self.is_admin(name):
+            raise HallError("not-allowed", "{name} is an administrator: revoke that first", name=name)
+
     def marks_of(self, name: str) -> list[str]:
         return [mark for mark, names in self._marked.items() if name in names]
 

@@ -1,7 +1,7 @@
 """What every HTTP request passes: who may ask, with what parameters and from where, and the security headers."""
 
 import re
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
 from fastapi import HTTPException, Request
 from fastapi.dependencies.models import Dependant
@@ -11,7 +11,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from plyhall._texts import marked
-from plyhall._web.rendering import TheHall, refuse_others, viewer_name
+from plyhall._web.rendering import TheHall, refuse_others, to_login, viewer_name
 from plyhall._web.websocket import is_same_origin
 
 _HEADERS = {
@@ -52,7 +52,7 @@ async def check_request(request: Request, hall: TheHall) -> None:
     if route.path not in _ALWAYS_OPEN and not hall.visibility.admits(await viewer_name(request)):
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
             here = f"{quote(request.url.path)}?{request.url.query}".removesuffix("?")
-            raise HTTPException(303, "log in first", {"Location": f"/login?{urlencode({'next': here})}"})
+            raise to_login(here)
         raise HTTPException(401, "this server is closed: log in first")
     given = [name for name, _ in request.query_params.multi_items() if not _TRACKER.fullmatch(name)]
     refuse_others(given, _parameters(route.dependant), marked("parameter"))

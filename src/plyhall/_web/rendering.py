@@ -20,7 +20,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlencode
 
 from fastapi import Depends, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
@@ -89,6 +89,11 @@ async def new_guest(request: Request, response: Response) -> Account:
     # The cookie is all that a guest has to find their games by.
     set_cookie(request, response, SESSION, hall.accounts.issue_token(guest))
     return guest
+
+
+def to_login(next: str) -> HTTPException:
+    """Raise it to send a browser to the login, and from there to `next`."""
+    return HTTPException(303, "log in first", {"Location": f"/login?{urlencode({'next': next})}"})
 
 
 async def _member(request: Request) -> Account:

@@ -78,10 +78,6 @@ class Administrator:
             raise HallError("not-allowed", "{name} is a guest, not a registered player", name=account.name)
         return account.name
 
-    def _check_not_admin(self, name: str) -> None:
-        if self.club.accounts.is_admin(name):
-            raise HallError("not-allowed", "{name} is an administrator: revoke that first", name=name)
-
     async def search(self, text: str, start: int = 0, count: int | None = None) -> tuple[int, list[Listed]]:
         """How many accounts have this in their name, or as their class or mark, and some of them."""
         text = text.strip()
@@ -150,7 +146,7 @@ class Administrator:
         club = self.club
         name = await self._member(name) if action == "grant" else (await self.find(name)).name
         if action == "ban":
-            self._check_not_admin(name)
+            self.club.accounts.check_not_admin(name)
         # Until then they stay known, or a banned player's page would come back as a new guest.
         if action == "unban" and club.accounts.is_banned(name):
             club.accounts.tokens.revoke_all(name)
@@ -175,7 +171,7 @@ class Administrator:
 
     async def delete(self, name: str) -> str:
         """Returns the name that its games are left under."""
-        self._check_not_admin(name := (await self.find(name)).name)
+        self.club.accounts.check_not_admin(name := (await self.find(name)).name)
         return await self.club.renamings.delete(name, partial(self._note, "delete"))
 
     async def export(self, name: str) -> str:

@@ -183,8 +183,7 @@ async def delete(
     try:
         spend(request, "logins")
         await hall.accounts.log_in(member.name, form.get("password", "").strip())
-        if hall.accounts.is_admin(member.name):
-            raise HallError("not-allowed", "{name} is an administrator: revoke that first", name=member.name)
+        hall.accounts.check_not_admin(member.name)
     except HallError as error:
         return await _account_page(request, hall, member.name, error)
     await hall.club.renamings.delete(member.name, lambda name: hall.admin_log.note(name, "delete", name))

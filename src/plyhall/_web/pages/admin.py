@@ -28,6 +28,7 @@ from plyhall._web.rendering import (
     read_body,
     redirect,
     status_of,
+    to_login,
 )
 
 _PAGE = 50
@@ -36,7 +37,7 @@ _PAGE = 50
 async def _administrator(request: Request, hall: TheHall, viewer: Viewer) -> Administrator:
     if viewer is None or viewer.is_guest:
         if request.method == "GET" and "text/html" in request.headers.get("accept", ""):
-            raise HTTPException(303, "log in first", {"Location": "/login?next=/admin"})
+            raise to_login("/admin")
         raise HTTPException(401, "log in first")
     if not hall.accounts.is_admin(viewer.name):
         raise HTTPException(403, "only an administrator can do that")

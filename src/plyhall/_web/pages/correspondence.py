@@ -1,9 +1,9 @@
 """A player's own pages: their games in progress, their messages, and their settings."""
 
 from typing import Annotated, NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import quote
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from plyhall._errors import PlyhallError
 from plyhall._hall.accounts import Account
@@ -22,6 +22,7 @@ from plyhall._web.rendering import (
     page,
     redirect,
     status_of,
+    to_login,
 )
 
 router = APIRouter(include_in_schema=False)
@@ -55,8 +56,7 @@ async def my_games(request: Request, hall: TheHall, viewer: Viewer) -> Response:
 
 def _speaker(request: Request, viewer: Account | None) -> Account:
     if viewer is None:
-        login = f"/login?{urlencode({'next': quote(request.url.path)})}"
-        raise HTTPException(303, "log in first", {"Location": login})
+        raise to_login(quote(request.url.path))
     return viewer
 
 
