@@ -16,7 +16,7 @@ PAGES = """
 / /?challenge=builtin:basic /games /messages /messages/{rival} /settings /account /login /register /archive /view
 /players/{rival} /players/{rival}/ratings /ratings /tournaments /tournaments/new /tournaments/1 /matches/1 /matches/2
 /challenges/{link} /workshop /workshop/new /workshop/{variant} /api/docs /analysis /puzzles /report?match=1 /admin
-/admin/games /nowhere
+/admin/games /admin/log /nowhere
 """
 
 
